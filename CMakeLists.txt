@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  taud
+  VERSION 0.1.0
+  DESCRIPTION "An LLM agent daemon that hosts its plugins as separate processes"
+  LANGUAGES C CXX)
+
+option(TAU_TESTS "Build the unit tests" OFF)
+option(TAU_WERROR "Treat warnings as errors" OFF)
+set(TAU_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(proto)
+foreach(part base config coordinator process broker host model store tools render web daemon cli)
+  add_subdirectory(src/${part})
+endforeach()
+add_subdirectory(sdk/cpp)
+add_subdirectory(plugins/tau-plugin-hello)
+
+if(TAU_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

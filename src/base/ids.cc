@@ -1,0 +1,30 @@
+#include "base/ids.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
+
+namespace tau {
+
+std::string RandomHex(size_t bytes) {
+  std::string random(bytes, '\0');
+  if (getentropy(random.data(), bytes) != 0) std::abort();
+  return absl::BytesToHexString(random);
+}
+
+std::string NewUuid() {
+  std::string id = RandomHex(18);
+  id[8] = id[13] = id[18] = id[23] = '-';
+  id[14] = '4';
+  id[19] = "89ab"[id[19] % 4];
+  return id;
+}
+
+std::string Timestamp() {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone());
+}
+
+}  // namespace tau

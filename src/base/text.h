@@ -1,0 +1,32 @@
+#ifndef TAU_BASE_TEXT_H_
+#define TAU_BASE_TEXT_H_
+
+#include <cstddef>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace tau {
+
+// Debian builds Abseil with a string_view of its own, which StrCat and the rest insist on.
+using absl::string_view;
+
+// Replaces each byte that is not part of a UTF-8 character with U+FFFD.
+std::string ValidUtf8(string_view text);
+
+// The longest start of `text` that has at most `max_bytes` and splits no character.
+string_view Utf8Prefix(string_view text, size_t max_bytes);
+
+// `text`, or its first `max_bytes` followed by an ellipsis.
+std::string Abbreviate(string_view text, size_t max_bytes);
+
+// Valid UTF-8 that cannot steer a terminal: CRLF becomes LF, colour sequences are dropped, and any
+// other control character but LF and tab is shown as a visible symbol.
+std::string Printable(string_view text);
+
+// Like Printable, with line breaks and tabs turned into spaces.
+std::string PrintableLine(string_view text);
+
+}  // namespace tau
+
+#endif  // TAU_BASE_TEXT_H_

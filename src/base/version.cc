@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace tau {
+
+const char* Version() { return TAU_VERSION; }
+
+}  // namespace tau
