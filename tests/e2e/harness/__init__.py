@@ -1,0 +1,34 @@
+"""What the end-to-end tests share. See tests/e2e/README.md."""
+
+from harness.fixture import FIXTURE, KINDS, Fixture
+from harness.paths import BIN, BUILD, REPO
+from harness.processes import alive, processes_of
+from harness.protos import message_class
+from harness.provider import Provider, Request
+from harness.replies import Call, Gate, Raw, Reply, Thinking, http_error, sse
+from harness.tau import Tau
+from harness.waiting import PATIENCE, wait_for
+
+__all__ = [
+    "BIN",
+    "BUILD",
+    "FIXTURE",
+    "KINDS",
+    "PATIENCE",
+    "REPO",
+    "Call",
+    "Fixture",
+    "Gate",
+    "Provider",
+    "Raw",
+    "Reply",
+    "Request",
+    "Tau",
+    "Thinking",
+    "alive",
+    "http_error",
+    "message_class",
+    "processes_of",
+    "sse",
+    "wait_for",
+]
