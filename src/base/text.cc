@@ -72,6 +72,14 @@ std::string Abbreviate(string_view text, size_t max_bytes) {
   return absl::StrCat(Utf8Prefix(text, max_bytes), text.size() > max_bytes ? "…" : "");
 }
 
+std::string FoldCase(string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    AppendCharacter(utf8proc_tolower(utf8proc_toupper(TakeCharacter(text))), out);
+  }
+  return out;
+}
+
 std::string Printable(string_view text) {
   std::string out;
   out.reserve(text.size());

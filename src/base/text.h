@@ -20,6 +20,9 @@ string_view Utf8Prefix(string_view text, size_t max_bytes);
 // `text`, or its first `max_bytes` followed by an ellipsis.
 std::string Abbreviate(string_view text, size_t max_bytes);
 
+// The same for all spellings that differ only in letter case, in any script.
+std::string FoldCase(string_view text);
+
 // Valid UTF-8 that cannot steer a terminal: CRLF becomes LF, colour sequences are dropped, and any
 // other control character but LF and tab is shown as a visible symbol.
 std::string Printable(string_view text);
