@@ -154,7 +154,7 @@ class Tau:
                 return True
         return False
 
-    def start(self, **spawn):
+    def start(self, program="taud", **spawn):
         """Starts the daemon unless one runs. Its plugins may still be loading on return."""
         if self.running():
             return
@@ -162,7 +162,7 @@ class Tau:
         socket = self.runtime_dir / "control"
         socket.unlink(missing_ok=True)
         with (self.root / "taud.out").open("a") as output:
-            self.daemon = self.spawn(program="taud", stdout=output, stderr=output, **spawn)
+            self.daemon = self.spawn(program=program, stdout=output, stderr=output, **spawn)
         self._clients.remove(self.daemon)
 
         def serving():
