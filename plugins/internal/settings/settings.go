@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,13 +35,18 @@ func Decode(data []byte, into any) error {
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(into).Elem()) {
 		known = append(known, field.Tag.Get("json"))
 	}
-	for key, value := range keys {
+	given := make([]bool, len(known))
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		index := slices.Index(known, strings.ToLower(key))
 		if index < 0 {
 			return fmt.Errorf("unknown key %q (the keys are %s)", key, strings.Join(known, ", "))
 		}
+		if given[index] {
+			return fmt.Errorf("the key %q is given twice", key)
+		}
+		given[index] = true
 		field := reflect.ValueOf(into).Elem().Field(index).Addr().Interface()
-		if err := json.Unmarshal(value, field); err != nil {
+		if err := json.Unmarshal(keys[key], field); err != nil {
 			return fmt.Errorf("%s: %w", key, explain(err))
 		}
 	}
