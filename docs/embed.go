@@ -5,3 +5,6 @@ import _ "embed"
 
 //go:embed guard.md
 var Guard string
+
+//go:embed mcp.md
+var MCP string

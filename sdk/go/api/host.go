@@ -37,6 +37,12 @@ type Host interface {
 	CloseView(ctx context.Context, viewID string) error
 }
 
+// Refresher is implemented by every Host that the SDK hands out. The Go Tau fails the call.
+type Refresher interface {
+	// Refresh makes taud read the plugin's commands and tools again, before it returns.
+	Refresh(ctx context.Context) error
+}
+
 const callIDKey = "tau-call-id"
 
 // echoCallID sends back the id of the call whose context this is.
@@ -51,6 +57,7 @@ func echoCallID(ctx context.Context, method string, request, reply any, conn *gr
 
 type remoteHost struct {
 	service HostServiceClient
+	agent   AgentHostServiceClient
 	plugin  string
 }
 
@@ -107,5 +114,10 @@ func (h remoteHost) RenderView(ctx context.Context, view *View) error {
 
 func (h remoteHost) CloseView(ctx context.Context, viewID string) error {
 	_, err := h.service.CloseView(ctx, &CloseViewRequest{PluginName: h.plugin, ViewId: viewID})
+	return err
+}
+
+func (h remoteHost) Refresh(ctx context.Context) error {
+	_, err := h.agent.Refresh(ctx, &RefreshRequest{})
 	return err
 }

@@ -44,7 +44,7 @@ func (s *extensionServer) Init(_ context.Context, request *InitRequest) (*InitRe
 		if err != nil {
 			return nil, fmt.Errorf("connect to the host: %w", err)
 		}
-		aware.SetHost(remoteHost{NewHostServiceClient(conn), request.PluginName})
+		aware.SetHost(remoteHost{NewHostServiceClient(conn), NewAgentHostServiceClient(conn), request.PluginName})
 	}
 	return &InitResponse{}, nil
 }
