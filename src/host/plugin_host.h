@@ -8,6 +8,7 @@
 
 #include "base/paths.h"
 #include "base/workers.h"
+#include "broker/rpc_loop.h"
 #include "config/config.h"
 #include "coordinator/plugin.h"
 #include "coordinator/plugin_services.h"
@@ -28,6 +29,7 @@ class PluginHost : public PluginSource {
     PluginRecords& records;
     EventLoop& loop;
     Workers& workers;
+    RpcLoop& rpc;
   };
 
   // Starts no plugin yet. Every SessionPlugins and Plugin must be gone before the host is.

@@ -68,6 +68,8 @@ class Child {
   virtual ~Child() = default;
 
   virtual pid_t pid() const = 0;
+  // Whether `process` is the child or descends from it, also through a parent that has ended.
+  virtual bool Contains(pid_t process) const = 0;
   // Kills the child and its descendants. Does not wait. Harmless when repeated.
   virtual void Kill() = 0;
 };

@@ -1,0 +1,153 @@
+#include "broker/rpc_loop.h"
+
+#include <fcntl.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <grpcpp/server_posix.h>
+#include <pthread.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "broker/rpc_queue.h"
+
+namespace tau {
+namespace {
+
+// gRPC names a served connection by its descriptor's number. The kernel would hand a number out
+// again at once, and a late call could then pass for the next connection's. So numbers rotate
+// through this range, as far as the limit on open files allows.
+constexpr int kFirstServedFd = 512;
+constexpr int kLastServedFd = 4000;
+
+constexpr int kMaxCallsPerConnection = 1024;
+constexpr std::chrono::milliseconds kShutdownGrace{200};
+// Below this, copying is cheaper than sharing.
+constexpr size_t kShareFromBytes = 2048;
+
+ino_t InodeOf(int fd) {
+  struct stat info{};
+  return fstat(fd, &info) == 0 && S_ISSOCK(info.st_mode) ? info.st_ino : 0;
+}
+
+class GrpcLoop final : public RpcLoop {
+ public:
+  bool Start() {
+    grpc::ServerBuilder builder;
+    builder.RegisterAsyncGenericService(&service_);
+    builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+    builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+    queue_ = std::make_unique<RpcQueue>(builder.AddCompletionQueue());
+    server_ = builder.BuildAndStart();
+    thread_ = std::thread([this] {
+      pthread_setname_np(pthread_self(), "tau-rpc");
+      queue_->Run();
+    });
+    if (server_) AcceptCalls(*queue_, service_, route_);
+    return server_ != nullptr;
+  }
+
+  ~GrpcLoop() override {
+    if (server_) server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    queue_->Shutdown();
+    thread_.join();
+  }
+
+  std::unique_ptr<RpcChannel> Connect(UniqueFd socket) override {
+    return NewRpcChannel(*queue_, std::move(socket));
+  }
+
+  std::function<bool()> Serve(UniqueFd socket, std::weak_ptr<RpcHandler> handler) override {
+    const int fd = Register(std::move(socket), std::move(handler));
+    const ino_t inode = InodeOf(fd);
+    grpc::AddInsecureChannelFromFd(server_.get(), fd);
+    return [fd, inode] { return InodeOf(fd) == inode; };
+  }
+
+ private:
+  int Register(UniqueFd socket, std::weak_ptr<RpcHandler> handler) {
+    const std::scoped_lock lock(mu_);
+    int fd = fcntl(socket.get(), F_DUPFD_CLOEXEC, next_fd_);
+    if (fd < 0) fd = fcntl(socket.get(), F_DUPFD_CLOEXEC, kFirstServedFd);
+    if (fd < 0) fd = socket.Release();
+    next_fd_ = fd >= kFirstServedFd && fd < kLastServedFd ? fd + 1 : kFirstServedFd;
+    handlers_[absl::StrCat("fd:", fd)] = std::move(handler);
+    return fd;
+  }
+
+  std::mutex mu_;
+  int next_fd_ = kFirstServedFd;
+  std::map<std::string, std::weak_ptr<RpcHandler>> handlers_;
+  const RpcRoute route_ = [this](const std::string& peer) {
+    const std::scoped_lock lock(mu_);
+    const auto found = handlers_.find(peer);
+    return found == handlers_.end() ? nullptr : found->second.lock();
+  };
+
+  grpc::AsyncGenericService service_;
+  std::unique_ptr<RpcQueue> queue_;
+  std::unique_ptr<grpc::Server> server_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+void RpcQueue::Run() {
+  void* tag = nullptr;
+  bool ok = false;
+  while (queue_->Next(&tag, &ok)) {
+    const std::unique_ptr<Completion> completion(static_cast<Completion*>(tag));
+    (*completion)(ok);
+  }
+}
+
+void RpcQueue::Shutdown() {
+  while (uses_ > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  queue_->Shutdown();
+}
+
+grpc::ByteBuffer ToBuffer(const RpcBody& body) {
+  using Owner = std::shared_ptr<const void>;
+  const auto slice = [&](string_view piece) {
+    if (piece.size() < kShareFromBytes) return grpc::Slice(piece.data(), piece.size());
+    return grpc::Slice(
+        const_cast<char*>(piece.data()), piece.size(),
+        [](void* owner) { delete static_cast<Owner*>(owner); }, new Owner(body.owner));
+  };
+  const std::array slices = {slice(body.head), slice(body.tail)};
+  return {slices.data(), body.tail.empty() ? size_t{1} : size_t{2}};
+}
+
+absl::StatusOr<std::string> FromBuffer(const grpc::ByteBuffer& buffer) {
+  // The minimal stack has no limit of its own.
+  if (buffer.Length() > kMaxMessageBytes) {
+    return absl::ResourceExhaustedError(absl::StrCat("its reply of ", buffer.Length(),
+                                                     " bytes is over the limit of ",
+                                                     kMaxMessageBytes >> 20, " MiB"));
+  }
+  std::string bytes;
+  if (buffer.Length() == 0) return bytes;
+  bytes.reserve(buffer.Length());
+  std::vector<grpc::Slice> slices;
+  if (!buffer.Dump(&slices).ok()) return absl::DataLossError("its message cannot be read");
+  for (const grpc::Slice& slice : slices) {
+    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+  }
+  return bytes;
+}
+
+absl::StatusOr<std::unique_ptr<RpcLoop>> RpcLoop::Create() {
+  auto loop = std::make_unique<GrpcLoop>();
+  if (!loop->Start()) return absl::InternalError("cannot start the gRPC server");
+  return loop;
+}
+
+}  // namespace tau
