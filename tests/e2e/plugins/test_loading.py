@@ -196,3 +196,13 @@ def test_session_scope_gives_each_session_its_own_process(tau, provider):
     wait_for(lambda: not alive(pids[0]), "the session's process to end")
     assert [call["pid"] for call in plugin.calls("session_shutdown")] == [pids[0]]
     assert second.call("whoami").content == str(pids[1])
+
+
+def test_a_replacement_process_is_told_of_each_open_session(tau):
+    plugin = tau.fixture("watcher")
+    sessions = [tau.attach(), tau.attach()]
+    plugin.wait_for_calls("session_start", 2)
+    tau.ctl("reload")
+    greeted = plugin.wait_for_calls("session_start", 4)[2:]
+    assert {call["pid"] for call in greeted} == {tau.plugins()["watcher"].pid}
+    assert {call["request"]["session_id"] for call in greeted} == {s.id for s in sessions}
