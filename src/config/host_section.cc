@@ -64,7 +64,7 @@ std::optional<SandboxConfig> ReadSandbox(Section& plugin, const PathResolver& re
   section.Read("network", sandbox.network);
   section.Read("env", sandbox.env);
   sandbox.memory_bytes = ReadMemoryLimit(section);
-  section.Finish(/*strict=*/true);
+  section.FinishStrictly();
   std::ranges::transform(sandbox.read, sandbox.read.begin(), resolve);
   std::ranges::transform(sandbox.write, sandbox.write.begin(), resolve);
   return sandbox;
@@ -100,7 +100,7 @@ PluginSettings ReadPluginSettings(Section section, PluginSettings settings,
   settings.sha256 = ReadPin(section);
   settings.sandbox = ReadSandbox(section, resolve);
   ReadTimeouts(section, settings);
-  section.Finish();
+  section.FinishStrictly({"reload", "scope", "start_timeout", "event_timeout", "tool_timeout"});
   return settings;
 }
 
@@ -140,6 +140,9 @@ HostConfig ReadHost(Section host, const std::string& config_dir, const Environme
   ReadTimeouts(host, config.defaults);
   const Section plugins = host.Child("plugins");
   for (const YamlNode::Entry& entry : plugins.entries()) {
+    if (entry.key == "sandbox") {
+      plugins.findings().Fail(entry.line, "`sandbox` must be indented under a plugin's file name.");
+    }
     config.plugins[entry.key] =
         ReadPluginSettings(host.Child("plugins", entry), config.defaults, resolve);
   }

@@ -173,20 +173,25 @@ std::vector<const YamlNode::Entry*> Section::Unread() const {
   return unread;
 }
 
-void Section::Finish(bool strict) {
-  for (const YamlNode::Entry* unread : Unread()) {
-    const YamlNode::Entry& entry = *unread;
-    if (name_.empty() && HoldsAnchors(entry) && NearestName(entry.key, asked_).empty()) continue;
-    const std::string message =
-        absl::StrCat("unknown key `", Path(entry.key), "`", DidYouMean(entry.key, asked_));
-    if (strict) {
-      findings_.Fail(entry.line, message);
-    } else if (LooksRestricting(entry)) {
-      findings_.Fail(entry.line,
-                     absl::StrCat(message, " on_failure, sandbox and sha256 count only ",
-                                  "when spelled so, under host.plugins.<file name>."));
+void Section::Finish() {
+  for (const YamlNode::Entry* entry : Unread()) {
+    if (name_.empty() && HoldsAnchors(*entry) && NearestName(entry->key, asked_).empty()) continue;
+    if (LooksRestricting(*entry)) {
+      findings_.Fail(entry->line, absl::StrCat(UnknownKey(*entry),
+                                               " on_failure, sandbox and sha256 count only when "
+                                               "spelled so, under host.plugins.<file name>."));
     } else {
-      findings_.Warn(entry.line, message);
+      findings_.Warn(entry->line, UnknownKey(*entry));
+    }
+  }
+}
+
+void Section::FinishStrictly(std::initializer_list<string_view> harmless) {
+  for (const YamlNode::Entry* entry : Unread()) {
+    if (std::ranges::count(harmless, NearestName(entry->key, asked_)) > 0) {
+      findings_.Warn(entry->line, UnknownKey(*entry));
+    } else {
+      findings_.Fail(entry->line, UnknownKey(*entry));
     }
   }
 }
@@ -224,6 +229,10 @@ std::optional<double> Section::Number(string_view key) {
   if (number && number->get<double>() >= 0) return number->get<double>();
   Reject(key, absl::StrCat("must be a number that is not negative, not `", text, "`."));
   return std::nullopt;
+}
+
+std::string Section::UnknownKey(const YamlNode::Entry& entry) const {
+  return absl::StrCat("unknown key `", Path(entry.key), "`", DidYouMean(entry.key, asked_));
 }
 
 std::string Section::Path(string_view key) const {

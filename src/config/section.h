@@ -56,9 +56,10 @@ class Section {
 
   // The entries that nothing asked for.
   std::vector<const YamlNode::Entry*> Unread() const;
-  // Warns of each of those. One that may be meant to restrict a plugin is an
-  // error, and so is any when `strict`.
-  void Finish(bool strict = false);
+  // Warns of each of those. One that looks meant to restrict a plugin is an error.
+  void Finish();
+  // For where restrictions are set: each is an error, unless it is a slip for one of `harmless`.
+  void FinishStrictly(std::initializer_list<string_view> harmless = {});
 
   const std::vector<YamlNode::Entry>& entries() const { return node_.entries; }
   Findings& findings() const { return findings_; }
@@ -68,6 +69,7 @@ class Section {
   std::string Text(string_view key);
   std::optional<double> Number(string_view key);
   std::string Path(string_view key) const;
+  std::string UnknownKey(const YamlNode::Entry& entry) const;
 
   const YamlNode& node_;
   std::string name_;

@@ -88,7 +88,7 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   [[noreturn]] void Fail(const std::string& message) const {
-    throw YAML::ParserException(mark_, message);
+    throw YAML::Exception(mark_, message);
   }
 
   void CheckDepth(size_t height) const {
@@ -182,7 +182,8 @@ absl::StatusOr<YamlPtr> ParseYaml(const std::string& path, std::string text) {
   std::istringstream stream(text);
   TreeBuilder builder;
   const auto error = [&](int line, string_view message) {
-    return absl::InvalidArgumentError(absl::StrCat(path, ":", line, ": ", message));
+    return absl::InvalidArgumentError(
+        absl::StrCat(path, ":", line, ": ", PrintableLine(Abbreviate(message, 500))));
   };
   try {
     YAML::Parser parser(stream);
@@ -196,11 +197,16 @@ absl::StatusOr<YamlPtr> ParseYaml(const std::string& path, std::string text) {
                    "any `---` above it");
     }
     return root;
-  } catch (const YAML::Exception& fault) {
+  } catch (const YAML::ParserException& fault) {
     if (fault.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
       return error(builder.last_line(), "a quote on this line or the next is never closed");
     }
-    return error(fault.mark.line + 1, PrintableLine(Abbreviate(fault.msg, 200)));
+    return error(fault.mark.line + 1,
+                 absl::StrCat("this is not valid YAML (", fault.msg,
+                              "). Indent with spaces and never tabs, close each bracket, and quote "
+                              "a value that holds `: ` or starts with a symbol."));
+  } catch (const YAML::Exception& fault) {
+    return error(fault.mark.line + 1, fault.msg);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "model/selection.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -24,35 +25,34 @@ class Selector {
         return provider.configured ? !provider.disabled : IsAvailable(provider, environment);
       });
     }
-    choice_.provider = first == nullptr ? "echo" : first->name;
+    provider_ = first == nullptr ? "echo" : first->name;
   }
 
   // `source` says where the wish comes from.
   void Override(ModelChoice wish, const std::string& source) {
     SplitProviderFromModel(wish);
     if (!wish.provider.empty()) {
-      if (config_.Find(wish.provider) != config_.Find(choice_.provider)) choice_.model.clear();
-      choice_.provider = wish.provider;
+      provider_ = wish.provider;
       source_ = source;
       named_ = true;
     } else if (const ProviderConfig* owner = OwnerOf(wish.model)) {
-      choice_.provider = owner->name;
+      provider_ = owner->name;
     }
-    if (!wish.model.empty()) choice_.model = wish.model;
+    if (!wish.model.empty()) models_[config_.Find(provider_)] = wish.model;
   }
 
   absl::StatusOr<Selection> Result() const {
-    const ProviderConfig* provider = config_.Find(choice_.provider);
+    const ProviderConfig* provider = config_.Find(provider_);
     if (provider == nullptr) {
       std::vector<std::string> names(config_.providers.size());
       std::ranges::transform(config_.providers, names.begin(), &ProviderConfig::name);
       return absl::InvalidArgumentError(absl::StrCat(
-          "Unknown provider `", PrintableLine(Abbreviate(choice_.provider, 100)), "`", source_,
-          DidYouMean(choice_.provider, names), " Choose one of ", absl::StrJoin(names, ", "),
+          "Unknown provider `", PrintableLine(Abbreviate(provider_, 100)), "`", source_,
+          DidYouMean(provider_, names), " Choose one of ", absl::StrJoin(names, ", "),
           ", or add it under `providers` in config.yaml."));
     }
-    const bool use_first = choice_.model.empty() && !provider->models.empty();
-    return Selection{provider, use_first ? provider->models.front().id : choice_.model};
+    if (models_.contains(provider)) return Selection{provider, models_.at(provider)};
+    return Selection{provider, provider->models.empty() ? "" : provider->models.front().id};
   }
 
  private:
@@ -76,7 +76,7 @@ class Selector {
 
   // The provider to use for `model`, or null to stay with the present one.
   const ProviderConfig* OwnerOf(const std::string& model) const {
-    const ProviderConfig* present = config_.Find(choice_.provider);
+    const ProviderConfig* present = config_.Find(provider_);
     if (model.empty() || present == nullptr || present->Lists(model)) return nullptr;
     const ProviderConfig* lister = First([&](const ProviderConfig& provider) {
       return provider.configured && !provider.disabled && provider.Lists(model);
@@ -92,7 +92,9 @@ class Selector {
 
   const ProvidersConfig& config_;
   const Environment& environment_;
-  ModelChoice choice_;
+  std::string provider_;
+  // A wish for a model holds only for the provider that it was meant for.
+  std::map<const ProviderConfig*, std::string> models_;
   std::string source_;
   bool named_ = false;
 };
@@ -106,7 +108,9 @@ absl::StatusOr<Selection> SelectModel(const ProvidersConfig& config, const Model
   if (!cwd.empty()) {
     absl::StatusOr<ProjectConfig> loaded = LoadProjectConfig(project_file);
     // A broken file may have been meant to keep the project from the default provider.
-    if (!loaded.ok() && asked.provider.empty()) return loaded.status();
+    const bool named = !asked.provider.empty() ||
+                       config.Find(asked.model.substr(0, asked.model.find(':'))) != nullptr;
+    if (!loaded.ok() && !named) return loaded.status();
     project = loaded.value_or(ProjectConfig{.warnings = {std::string(loaded.status().message())}});
   }
   Selector selector(config, environment);

@@ -1,0 +1,53 @@
+#ifndef TAU_TESTS_UNIT_CONFIG_CONFIG_FOLDER_H_
+#define TAU_TESTS_UNIT_CONFIG_CONFIG_FOLDER_H_
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "base/ids.h"
+#include "config/config.h"
+
+namespace tau {
+
+// A test with a config directory of its own.
+class ConfigFolderTest : public testing::Test {
+ protected:
+  ConfigFolderTest() {
+    std::filesystem::create_directories(folder + "/plugins");
+    environment.Set("HOME", "/home/ada");
+  }
+  ~ConfigFolderTest() override { std::filesystem::remove_all(folder); }
+
+  void Write(const std::string& name, const std::string& text) const {
+    std::ofstream(folder + "/" + name, std::ios::binary) << text;
+  }
+
+  Config Load(const std::string& yaml) const {
+    Write("config.yaml", yaml);
+    const absl::StatusOr<Config> config = LoadConfig(folder, environment);
+    EXPECT_TRUE(config.ok()) << config.status();
+    return config.value_or(Config());
+  }
+
+  // Empty when the file loads.
+  std::string ErrorOf(const std::string& yaml) const {
+    Write("config.yaml", yaml);
+    return std::string(LoadConfig(folder, environment).status().message());
+  }
+
+  const std::string folder = testing::TempDir() + "tau-config-" + RandomHex(8);
+  Environment environment;
+};
+
+// Matches a message about that line of config.yaml.
+inline auto AtLine(int line, const std::string& words) {
+  return testing::AllOf(testing::HasSubstr("config.yaml:" + std::to_string(line) + ": "),
+                        testing::HasSubstr(words));
+}
+
+}  // namespace tau
+
+#endif  // TAU_TESTS_UNIT_CONFIG_CONFIG_FOLDER_H_
