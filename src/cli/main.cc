@@ -1,0 +1,35 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "absl/synchronization/mutex.h"
+#include "cli/command.h"
+#include "cli/commands/commands.h"
+
+namespace tau::cli {
+namespace {
+
+// In the order of the help.
+void DeclareCommands(Command root) {
+  AddRunCommands(root);
+  AddListCommands(root);
+  AddPluginCommands(root);
+  AddSessionCommands(root);
+  AddTraceCommand(root);
+  AddLogsCommand(root);
+  AddDaemonCommands(root);
+  root.Footer(
+      "Commands start the daemon when they need it. `tauctl COMMAND --help` says more about one.\n"
+      "Exit status: 0 done, 1 the work failed, 2 bad usage, 130 interrupted.");
+}
+
+}  // namespace
+}  // namespace tau::cli
+
+int main(int argc, char** argv) {
+  // Debian builds Abseil with this debugging aid on, and it slows every lock in gRPC.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  const int status = tau::cli::RunCommandLine(argc, argv, tau::cli::DeclareCommands);
+  std::fflush(nullptr);
+  // gRPC's threads still run, so static objects must not be destroyed under them.
+  std::quick_exit(status);
+}
