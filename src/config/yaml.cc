@@ -176,6 +176,8 @@ class TreeBuilder : public YAML::EventHandler {
 };
 
 absl::StatusOr<YamlPtr> ParseYaml(const std::string& path, std::string text) {
+  // yaml-cpp takes a lone CR for text, so a first comment would run to the end of such a file.
+  if (!absl::StrContains(text, '\n')) std::ranges::replace(text, '\r', '\n');
   // When a line break ends the file, yaml-cpp lets a quote that is never closed swallow the rest.
   text.erase(text.find_last_not_of(" \t") + 1);
   if (text.ends_with('\n')) text += '#';

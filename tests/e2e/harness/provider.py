@@ -172,6 +172,8 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send_chunk(b"")
 
+    do_GET = do_POST
+
     def _send_chunk(self, data):
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 

@@ -21,6 +21,7 @@ TEST_F(YamlTest, AFileLoadsTheSameHoweverItWasSaved) {
            absl::StrReplaceAll(clean, {{"7", "\"7\""}, {"true", "'Yes'"}}),
            absl::StrReplaceAll(clean, {{"max_steps", "maxSteps"}, {"watch", "WATCH"}}),
            "---\n" + clean + "---\n",
+           "# first\r" + absl::StrReplaceAll(clean, {{"\n", "\r"}}),
            clean + "providers:\nplugins:\nui: {}\nauto_compact: []",
            std::string("{default_model: m, host: {max_steps: 7, watch: on}}"),
            utf16,
