@@ -10,6 +10,10 @@ tau_executable(
           line_dialogs.cc
           main.cc
           main_loop.cc
+          mcp/command.cc
+          mcp/protocol.cc
+          mcp/server.cc
+          mcp/tool_session.cc
           output.cc
           present.cc
           session_flags.cc

@@ -4,6 +4,7 @@
 #include "absl/synchronization/mutex.h"
 #include "cli/command.h"
 #include "cli/commands/commands.h"
+#include "cli/mcp/command.h"
 
 namespace tau::cli {
 namespace {
@@ -16,6 +17,7 @@ void DeclareCommands(Command root) {
   AddSessionCommands(root);
   AddTraceCommand(root);
   AddLogsCommand(root);
+  AddMcpCommand(root);
   AddDaemonCommands(root);
   root.Footer(
       "Commands start the daemon when they need it. `tauctl COMMAND --help` says more about one.\n"

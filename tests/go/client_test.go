@@ -32,13 +32,21 @@ type loaded struct {
 	host         recordingHost
 }
 
-// load starts a program of the build folder, and calls Init on it.
-func load(t *testing.T, protocol uint, protoPackage, program string, args ...string) *loaded {
-	path := filepath.Join(cmp.Or(os.Getenv("TAU_BUILD_DIR"), "../../build"), program)
-	p := &loaded{protoPackage: protoPackage, command: exec.Command(path, args...)}
+type launch struct {
+	protocol     uint
+	protoPackage string
+	program      string // In the build folder.
+	args         []string
+	answers      map[string]proto.Message // The host's, by method.
+}
+
+// load starts a plugin, and calls Init on it.
+func load(t *testing.T, l launch) *loaded {
+	path := filepath.Join(cmp.Or(os.Getenv("TAU_BUILD_DIR"), "../../build"), l.program)
+	p := &loaded{protoPackage: l.protoPackage, command: exec.Command(path, l.args...), host: recordingHost{answers: l.answers}}
 	p.ExtensionServiceClient = api.NewExtensionServiceClient(p)
 	p.client = plugin.NewClient(&plugin.ClientConfig{
-		HandshakeConfig:  plugin.HandshakeConfig{ProtocolVersion: protocol, MagicCookieKey: "TAU_PLUGIN", MagicCookieValue: "tau"},
+		HandshakeConfig:  plugin.HandshakeConfig{ProtocolVersion: l.protocol, MagicCookieKey: "TAU_PLUGIN", MagicCookieValue: "tau"},
 		Plugins:          plugin.PluginSet{"extension": p},
 		Cmd:              p.command,
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
@@ -55,7 +63,7 @@ func load(t *testing.T, protocol uint, protoPackage, program string, args ...str
 	go p.broker.AcceptAndServe(id, func(options []grpc.ServerOption) *grpc.Server {
 		server := grpc.NewServer(append(options, grpc.UnaryInterceptor(p.host.answer))...)
 		service := api.HostService_ServiceDesc
-		service.ServiceName = protoPackage + ".HostService"
+		service.ServiceName = l.protoPackage + ".HostService"
 		server.RegisterService(&service, api.UnimplementedHostServiceServer{})
 		return server
 	})
@@ -106,12 +114,6 @@ func (h *recordingHost) answer(ctx context.Context, request any, info *grpc.Unar
 		return answer, nil
 	}
 	return &api.LogResponse{}, nil // On the wire, every empty message is the same.
-}
-
-func (h *recordingHost) will(answers map[string]proto.Message) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.answers = answers
 }
 
 func (h *recordingHost) lastCallID() string {

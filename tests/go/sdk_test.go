@@ -12,14 +12,16 @@ import (
 	"taud/sdk/api"
 )
 
-func loadStock(t *testing.T) *loaded {
-	return load(t, 1, "tau.plugin.v1", "tests/tau-sdk-fixture", "stock")
+func loadStock(t *testing.T, answers map[string]proto.Message) *loaded {
+	return load(t, launch{1, "tau.plugin.v1", "tests/tau-sdk-fixture", []string{"stock"}, answers})
 }
 
-func loadServed(t *testing.T) *loaded { return load(t, 2, "tau.plugin.v1", "tests/tau-sdk-fixture") }
+func loadServed(t *testing.T) *loaded {
+	return load(t, launch{protocol: 2, protoPackage: "tau.plugin.v1", program: "tests/tau-sdk-fixture"})
+}
 
 func TestAPluginInTheGoTausStyleLoads(t *testing.T) {
-	p := loadStock(t)
+	p := loadStock(t, nil)
 	metadata, err := p.GetMetadata(t.Context(), &api.GetMetadataRequest{})
 	check(t, err)
 	expect(t, "name", metadata.Name, "sdk")
@@ -38,8 +40,7 @@ func TestAPluginInTheGoTausStyleLoads(t *testing.T) {
 }
 
 func TestHostMethodsSendTheirArgumentsAndTheCallID(t *testing.T) {
-	p := loadStock(t)
-	p.host.will(map[string]proto.Message{
+	p := loadStock(t, map[string]proto.Message{
 		"GetConfig":          &api.GetConfigResponse{Value: "7", Found: true},
 		"GetAvailableModels": &api.GetAvailableModelsResponse{Models: []string{"a", "b"}},
 		"Confirm":            &api.ConfirmResponse{Confirmed: true},
@@ -69,8 +70,7 @@ func TestHostMethodsSendTheirArgumentsAndTheCallID(t *testing.T) {
 }
 
 func TestACanceledDialogIsAnError(t *testing.T) {
-	p := loadStock(t)
-	p.host.will(map[string]proto.Message{
+	p := loadStock(t, map[string]proto.Message{
 		"Confirm": &api.ConfirmResponse{Confirmed: true, Canceled: true},
 		"Input":   &api.InputResponse{Canceled: true},
 	})
@@ -80,7 +80,7 @@ func TestACanceledDialogIsAnError(t *testing.T) {
 
 func TestOnlyServeAcceptsLargeRequests(t *testing.T) {
 	request := &api.ExecuteToolRequest{Arguments: strings.Repeat("x", 5<<20)}
-	_, err := loadStock(t).ExecuteTool(t.Context(), request)
+	_, err := loadStock(t, nil).ExecuteTool(t.Context(), request)
 	expect(t, "stock", status.Code(err), codes.ResourceExhausted)
 	reply, err := loadServed(t).ExecuteTool(t.Context(), request)
 	check(t, err)
