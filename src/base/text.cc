@@ -64,7 +64,7 @@ std::string ValidUtf8(string_view text) {
 string_view Utf8Prefix(string_view text, size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
   size_t end = max_bytes;
-  while (end > 0 && max_bytes - end < 3 && (text[end] & 0xC0) == 0x80) --end;
+  while (end > 0 && max_bytes - end < 3 && IsUtf8Continuation(text[end])) --end;
   return text.substr(0, end);
 }
 

@@ -11,6 +11,12 @@ namespace tau {
 // Debian builds Abseil with a string_view of its own, which StrCat and the rest insist on.
 using absl::string_view;
 
+// The byte order mark that some editors put at the start of a file.
+inline constexpr char kUtf8Bom[] = "\xEF\xBB\xBF";
+
+// Whether the byte is a character's second or later one.
+inline bool IsUtf8Continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
 // Replaces each byte that is not part of a UTF-8 character with U+FFFD.
 std::string ValidUtf8(string_view text);
 

@@ -39,8 +39,9 @@ class StateFile : public PluginState {
 
   explicit StateFile(std::string path) : path_(std::move(path)) {}
 
+  // DataLoss if the file is damaged. After any error, `values_` is as it was.
   absl::Status Refresh() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  absl::Status SetAside(const absl::Status& damage) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  absl::Status RefreshOrSetAside() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
 
   const std::string path_;
   mutable absl::Mutex mu_;

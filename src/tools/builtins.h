@@ -1,6 +1,9 @@
 #ifndef TAU_TOOLS_BUILTINS_H_
 #define TAU_TOOLS_BUILTINS_H_
 
+// The tools that run inside the daemon. Their names and arguments are a contract with guards, so
+// each schema forbids any other key.
+
 #include <vector>
 
 #include "coordinator/builtin_tool.h"
@@ -9,7 +12,13 @@ namespace tau {
 
 class EventLoop;
 
-// read, write, edit, shell and docs. `loop` must outlive them.
+BuiltinTool ReadTool();
+BuiltinTool WriteTool();
+BuiltinTool EditTool();
+BuiltinTool ShellTool(EventLoop& loop);
+BuiltinTool DocsTool();
+
+// All five. `loop` must outlive them.
 std::vector<BuiltinTool> BuiltinTools(EventLoop& loop);
 
 }  // namespace tau
