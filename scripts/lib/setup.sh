@@ -81,10 +81,11 @@ use_python_tools() {
   local venv=$cache/$1
   (
     flock 9
-    cmp -s "$2" "$venv/requirements.txt" && exit
+    # Each list includes the Python host's.
+    cat "$2" python/requirements.txt | cmp -s - "$venv/requirements.txt" && exit
     say "Installing into $venv: $(grep -v '^#' "$2" | tr '\n' ' ')"
     python3 -m venv "$venv" && "$venv/bin/pip" install -q --disable-pip-version-check -r "$2" &&
-      cp "$2" "$venv/requirements.txt"
+      cat "$2" python/requirements.txt >"$venv/requirements.txt"
   ) 9>"$venv.lock" || die "Could not install $2. Mend what pip reports, then run this again."
   PATH=$venv/bin:$PATH
 }

@@ -1,0 +1,3 @@
+"""Another name for tau_agent.provider_events."""
+
+from tau_agent.provider_events import *

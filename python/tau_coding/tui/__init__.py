@@ -1,0 +1,1 @@
+"""What extensions need to match the look of the frontend."""

@@ -1,0 +1,1 @@
+"""The plugin process in which taud runs one session's Python extensions."""

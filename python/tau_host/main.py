@@ -1,0 +1,84 @@
+"""Starts the host: gRPC on threads of its own, and the extensions' loop on the main thread."""
+
+import argparse
+import asyncio
+import faulthandler
+import gc
+import os
+import site
+import sys
+from pathlib import Path
+from typing import Any
+
+from tau_coding.extensions.failures import library_folder
+from tau_coding.extensions.runtime import ExtensionRuntime
+from tau_host.calls import CallRunner
+from tau_host.daemon import Daemon
+from tau_host.host import Host, Selection
+from tau_host.server import PluginServer
+
+_SECONDS_TO_UNWIND = 0.5
+
+
+def main() -> None:
+    selection = _parse_arguments()
+    if os.environ.get("TAU_PLUGIN") != "tau":
+        sys.exit("This program is started by taud. To try an extension: tauctl run -x PATH TEXT")
+    # Both reach tau.log: where a segfault happened, and each line as it is printed.
+    faulthandler.enable()
+    sys.stdout.reconfigure(line_buffering=True, errors="replace")  # type: ignore[union-attr]
+    site.addsitedir(str(library_folder()))
+    # Later collections, the one at exit above all, need not go through the libraries' objects.
+    gc.freeze()
+
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    daemon, runtime = Daemon(), ExtensionRuntime()
+    host = Host(selection, daemon, runtime)
+    loop.set_exception_handler(lambda _, context: _on_loop_error(host, context))
+    stopped = asyncio.Event()
+    server = PluginServer(
+        host, daemon, CallRunner(loop, daemon), lambda: loop.call_soon_threadsafe(stopped.set)
+    )
+    print(server.start())
+
+    life = loop.create_task(_live(host, stopped))
+    while not life.done():
+        try:
+            loop.run_until_complete(life)
+        except (SystemExit, KeyboardInterrupt) as error:
+            host.background_failed(error)
+        except RuntimeError:
+            if not life.done():
+                runtime.problems.warn(None, "an extension stopped the event loop, which runs on")
+    server.stop()
+
+
+def _parse_arguments() -> Selection:
+    parser = argparse.ArgumentParser(description="taud's host for Python extensions.")
+    parser.add_argument("--extension", type=Path, action="append", default=[], metavar="PATH")
+    parser.add_argument("--project-extensions", action="store_true")
+    parser.add_argument("--no-extensions", action="store_true")
+    options = parser.parse_args()
+    return Selection(options.extension, not options.no_extensions, options.project_extensions)
+
+
+async def _live(host: Host, stopped: asyncio.Event) -> None:
+    while not stopped.is_set():
+        try:
+            await stopped.wait()
+        except asyncio.CancelledError:
+            continue  # An extension cancelled every task.
+    host.close()
+    await asyncio.sleep(0)  # Those who wait for a view hear that it has gone.
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=_SECONDS_TO_UNWIND)
+
+
+def _on_loop_error(host: Host, context: dict[str, Any]) -> None:
+    if error := context.get("exception"):
+        host.background_failed(error)
+    else:
+        print(context["message"], file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Protobuf code, which scripts/build-python generates from proto/."""
