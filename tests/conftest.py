@@ -8,7 +8,7 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
 pytest.register_assert_rewrite("harness")
 
-from harness import Provider, Tau  # noqa: E402
+from harness import Provider, Tau, Terminal  # noqa: E402
 
 
 @pytest.fixture
@@ -32,6 +32,14 @@ def provider(tau):
     tau.configure(provider.config())
     yield provider
     provider.close()
+
+
+@pytest.fixture
+def terminal(tau):
+    """A shell in a terminal of 80 by 24, with the environment that `tau` has at this point."""
+    terminal = Terminal(tau)
+    yield terminal
+    terminal.close()
 
 
 @pytest.hookimpl(wrapper=True)

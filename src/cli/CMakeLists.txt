@@ -1,3 +1,12 @@
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+
+# The chat's keyboard handling needs no terminal and no daemon, so unit tests link it too.
+tau_library(
+  tau_chat_input
+  SOURCES chat/completion.cc chat/editor.cc chat/keys.cc chat/prompt.cc chat/prompt_history.cc
+  PUBLIC tau_control_protos tau_render
+  PRIVATE PkgConfig::libedit)
+
 tau_executable(
   tauctl
   SOURCES attachment.cc
@@ -18,6 +27,19 @@ tau_executable(
           present.cc
           session_flags.cc
           transcript.cc
+          chat/chat.cc
+          chat/chat_input.cc
+          chat/dialog_box.cc
+          chat/key_relay.cc
+          chat/live_area.cc
+          chat/outbox.cc
+          chat/pager.cc
+          chat/screen.cc
+          chat/scrollback.cc
+          chat/session_link.cc
+          chat/session_state.cc
+          chat/terminal.cc
+          commands/chat.cc
           commands/daemon.cc
           commands/list.cc
           commands/logs.cc
@@ -25,4 +47,4 @@ tau_executable(
           commands/run.cc
           commands/sessions.cc
           commands/trace.cc
-  PRIVATE tau_base tau_control_protos tau_render CLI11::CLI11 PkgConfig::grpc)
+  PRIVATE tau_base tau_chat_input tau_control_protos tau_render CLI11::CLI11 PkgConfig::grpc)

@@ -11,6 +11,7 @@ namespace {
 
 // In the order of the help.
 void DeclareCommands(Command root) {
+  AddChatCommand(root);
   AddRunCommands(root);
   AddListCommands(root);
   AddPluginCommands(root);

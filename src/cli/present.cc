@@ -1,8 +1,10 @@
 #include "cli/present.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include "base/json.h"
 #include "render/layout.h"
 #include "render/view.h"
@@ -115,6 +117,12 @@ Lines ReportLines(const api::Report& report, int width) {
     Append(lines, Hang(Line(item.outcome(), style).PadTo(6), body, width));
   }
   return lines;
+}
+
+bool LooksLikeCommand(string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  return absl::ConsumePrefix(&text, "/") &&
+         !absl::StrContains(text.substr(0, text.find_first_of(" \t\n")), '/');
 }
 
 std::string FormatElapsed(absl::Duration elapsed) {

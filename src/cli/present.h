@@ -35,6 +35,9 @@ render::Lines DialogDetails(const api::Dialog& dialog);
 // Each item with its remedy.
 render::Lines ReportLines(const api::Report& report, int width);
 
+// Whether `text` has the form of a slash command. `/usr/bin is full` has not.
+bool LooksLikeCommand(string_view text);
+
 // `0.4ms`, `320ms`, `1.5s`, `1m 23s`.
 std::string FormatElapsed(absl::Duration elapsed);
 // `950`, `12.3k`, `1.2M`.

@@ -121,7 +121,7 @@ Lines PromptLines(string_view text, int width) {
 
 Lines ReasoningLines(string_view text, int width) {
   constexpr render::Style kThought{.tone = render::Tone::kMuted, .italic = true};
-  return WrapAll(render::TextLines(absl::StripAsciiWhitespace(text), kThought), width);
+  return render::RenderMarkdown(text, width, kThought);
 }
 
 Lines ToolDetail(const Lines& lines, int width) {

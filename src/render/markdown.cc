@@ -8,11 +8,8 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "render/layout.h"
 #include "render/table.h"
@@ -22,6 +19,7 @@ namespace {
 
 // Lists and quotes stop indenting when they would leave less room than this.
 constexpr int kNarrowestText = 12;
+constexpr int kWidestRule = 80;
 
 std::string DecodeEntity(string_view entity) {
   static const std::map<string_view, string_view> kNamed = {{"&amp;", "&"},  {"&lt;", "<"},
@@ -54,9 +52,9 @@ class MarkdownWriter {
   Lines Take() { return std::move(lines_); }
 
  private:
-  // A quote or a list item: what stands before its next line, and before those after that.
+  // A quote or a list item: what stands before its first line, and before the others.
   struct Margin {
-    Line next;
+    Line first;
     Line rest;
     bool used = false;
   };
@@ -78,6 +76,7 @@ class MarkdownWriter {
   int indent_ = 0;
   std::vector<Style> styles_;
   std::vector<Margin> margins_;
+  int hidden_margins_ = 0;
   std::vector<List> lists_;
   Line text_;
   size_t link_start_ = 0;
@@ -89,11 +88,19 @@ class MarkdownWriter {
 };
 
 void MarkdownWriter::PushMargin(const Line& first, const Line& rest) {
-  margins_.push_back(room() - first.width() < kNarrowestText ? Margin{} : Margin{first, rest});
-  indent_ += margins_.back().rest.width();
+  if (hidden_margins_ > 0 || (indent_ > 0 && room() - first.width() < kNarrowestText)) {
+    ++hidden_margins_;
+    return;
+  }
+  margins_.push_back({first, rest});
+  indent_ += rest.width();
 }
 
 void MarkdownWriter::PopMargin() {
+  if (hidden_margins_ > 0) {
+    --hidden_margins_;
+    return;
+  }
   if (!margins_.back().used) Emit(Lines(1));
   indent_ -= margins_.back().rest.width();
   margins_.pop_back();
@@ -118,11 +125,8 @@ void MarkdownWriter::Emit(const Lines& lines) {
   for (const Line& line : lines) {
     Line out;
     for (Margin& margin : margins_) {
-      if (out.width() == indent_ && margin.used) break;
-      out.Add(margin.used ? margin.rest : margin.next);
-      margin.used = true;
+      out.Add(std::exchange(margin.used, true) ? margin.rest : margin.first);
     }
-    if (!margins_.empty()) margins_.back().used = true;
     lines_.push_back(std::move(out.Add(line)));
   }
 }
@@ -171,7 +175,7 @@ void MarkdownWriter::EnterBlock(MD_BLOCKTYPE type, void* detail) {
       break;
     }
     case MD_BLOCK_HR:
-      Emit({Line(Repeat("─", room()), kMuted)});
+      Emit({Line(Repeat("─", std::min(room(), kWidestRule)), kMuted)});
       break;
     case MD_BLOCK_CODE:
       code_.emplace();
@@ -261,25 +265,6 @@ void MarkdownWriter::AddText(MD_TEXTTYPE type, string_view text) {
   }
 }
 
-// The run of backticks or tildes that starts `line`, if it is long enough to be a code fence.
-string_view FenceOf(string_view line) {
-  line = absl::StripLeadingAsciiWhitespace(line);
-  if (!absl::StartsWith(line, "```") && !absl::StartsWith(line, "~~~")) return "";
-  const string_view fence = line.substr(0, line.find_first_not_of(line.front()));
-  const bool inline_code = line.front() == '`' && absl::StrContains(line.substr(fence.size()), '`');
-  return inline_code ? "" : fence;
-}
-
-// Whether a line after a blank one starts a block of its own, whatever is added to it. One that is
-// indented, or may be a list's item, can belong to what came before.
-bool StartsAfresh(string_view line) {
-  if (absl::ascii_isspace(line.front())) return false;
-  const size_t marker = line.find_first_not_of("0123456789");
-  if (marker == string_view::npos) return false;
-  if (!absl::StrContains(marker > 0 ? ".)" : "-+*", line[marker])) return true;
-  return marker + 1 < line.size() && !absl::ascii_isspace(line[marker + 1]);
-}
-
 }  // namespace
 
 Lines RenderMarkdown(string_view markdown, int width, const Style& base) {
@@ -314,26 +299,6 @@ Lines RenderMarkdown(string_view markdown, int width, const Style& base) {
   MarkdownWriter writer(width, base);
   md_parse(source.data(), static_cast<MD_SIZE>(source.size()), &parser, &writer);
   return writer.Take();
-}
-
-size_t SettledMarkdown(string_view markdown) {
-  size_t settled = 0;
-  string_view open_fence;
-  bool after_blank = false;
-  for (const string_view line : absl::StrSplit(markdown, '\n')) {
-    const string_view trimmed = absl::StripAsciiWhitespace(line);
-    const string_view fence = FenceOf(line);
-    if (!open_fence.empty()) {
-      if (fence == trimmed && absl::StartsWith(fence, open_fence)) open_fence = "";
-      continue;
-    }
-    if (after_blank && !trimmed.empty() && StartsAfresh(line)) {
-      settled = line.data() - markdown.data();
-    }
-    after_blank = trimmed.empty();
-    open_fence = fence;
-  }
-  return settled;
 }
 
 }  // namespace tau::render

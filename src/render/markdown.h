@@ -10,10 +10,6 @@ namespace tau::render {
 // people and models expect in a chat.
 Lines RenderMarkdown(string_view markdown, int width, const Style& base = {});
 
-// For Markdown that is still growing: the length of the longest start that more text cannot change,
-// and that can be drawn apart from the rest with a blank line between. It may be 0.
-size_t SettledMarkdown(string_view markdown);
-
 }  // namespace tau::render
 
 #endif  // TAU_RENDER_MARKDOWN_H_

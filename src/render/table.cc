@@ -65,13 +65,13 @@ Lines RowsAsLists(const Table& table, int width) {
 
 }  // namespace
 
-std::vector<int> ShareWidth(std::vector<int> wanted, int available) {
+std::vector<int> ShareSpace(std::vector<int> wanted, int available) {
   std::vector<size_t> order(wanted.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t i) { return std::pair(wanted[i], i); });
   int waiting = static_cast<int>(order.size());
   for (const size_t i : order) {
-    wanted[i] = std::max(1, std::min(wanted[i], available / waiting--));
+    wanted[i] = std::min(wanted[i], std::max(available / waiting--, 1));
     available -= wanted[i];
   }
   return wanted;
@@ -80,7 +80,7 @@ std::vector<int> ShareWidth(std::vector<int> wanted, int available) {
 Lines Table::Render(int width) const {
   const std::vector<int> natural = NaturalWidths(*this);
   const int gaps = kColumnGap * (static_cast<int>(natural.size()) - 1);
-  const std::vector<int> widths = ShareWidth(natural, width - gaps);
+  const std::vector<int> widths = ShareSpace(natural, width - gaps);
   const int total = std::accumulate(widths.begin(), widths.end(), gaps);
   for (size_t i = 0; i < widths.size(); ++i) {
     if (total > width || widths[i] < std::min(natural[i], kNarrowestColumn)) {

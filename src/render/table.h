@@ -24,8 +24,9 @@ struct Table {
   std::vector<bool> align_right;
 };
 
-// Shrinks the largest of `wanted` first, until they add up to at most `available`. Each keeps 1.
-std::vector<int> ShareWidth(std::vector<int> wanted, int available);
+// Shrinks the largest of `wanted` first, until they add up to at most `available`. None shrinks to
+// 0.
+std::vector<int> ShareSpace(std::vector<int> wanted, int available);
 
 }  // namespace tau::render
 

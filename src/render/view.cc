@@ -97,7 +97,7 @@ Lines DrawStack(const wire::StackWidget& stack, Space space) {
     wanted.push_back(Measure(child, space.width));
   }
   const int available = space.width - gap * (static_cast<int>(children.size()) - 1);
-  const std::vector<int> widths = ShareWidth(wanted, available);
+  const std::vector<int> widths = ShareSpace(wanted, available);
   for (size_t i = 0; i < widths.size(); ++i) {
     if (widths[i] < std::min(wanted[i], kNarrowestChild) || available < std::ssize(widths)) {
       return DrawColumn(stack.children(), 0, space);

@@ -7,6 +7,7 @@
 
 namespace tau::cli {
 
+void AddChatCommand(Command root);
 void AddRunCommands(Command root);      // run, call
 void AddListCommands(Command root);     // tools, commands, views, docs
 void AddPluginCommands(Command root);   // plugins, reload, plugin …

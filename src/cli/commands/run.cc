@@ -1,7 +1,5 @@
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 #include "cli/batch_session.h"
 #include "cli/commands/commands.h"
 #include "cli/present.h"
@@ -21,13 +19,6 @@ struct CallOptions {
   std::string arguments = "{}";
   SessionFlags session;
 };
-
-// `/usr/bin is full` is a prompt.
-bool LooksLikeCommand(string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  return absl::ConsumePrefix(&text, "/") &&
-         !absl::StrContains(text.substr(0, text.find_first_of(" \t\n")), '/');
-}
 
 void PrintCommandResult(const Context& context, const api::SubmitResponse& reply) {
   if (context.json) {

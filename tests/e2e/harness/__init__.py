@@ -7,6 +7,7 @@ from harness.protos import message_class
 from harness.provider import Provider, Request
 from harness.replies import Call, Gate, Raw, Reply, Thinking, http_error, sse
 from harness.tau import Tau
+from harness.terminal import Terminal
 from harness.waiting import PATIENCE, wait_for
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Reply",
     "Request",
     "Tau",
+    "Terminal",
     "Thinking",
     "alive",
     "http_error",

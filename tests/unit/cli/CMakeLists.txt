@@ -1,0 +1,1 @@
+tau_test(chat_test SOURCES input_test.cc PRIVATE tau_chat_input)
