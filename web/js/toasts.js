@@ -13,6 +13,7 @@ export const toasts = h("div", { class: "toasts", role: "status" });
  * @param {string} text
  */
 export function toast(level, text, source = "") {
+  /** @type {HTMLElement} */
   const element = h(
     "div",
     { class: "toast", "data-level": level },
