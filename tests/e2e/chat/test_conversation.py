@@ -1,4 +1,5 @@
 from harness import Call, Gate, Raw, Reply, Terminal, Thinking, http_error, sse
+from harness.seeding import store_messages
 from harness.steps import reply
 
 
@@ -154,3 +155,19 @@ def test_the_chat_outlives_the_daemon(tau, provider, chat):
     provider.wait_for_requests(2)
     assert provider.last.texts == ["one", "done", "two"]
     assert screen.wait("❯ two", gone=["Not connected"]).count("❯ one") == 1
+
+
+def test_a_long_transcript_prints_only_its_end_and_pages_to_its_start(tau, provider, chat):
+    tau.ctl("run", "the beginning")
+    (session,) = tau.json("sessions")
+    tau.stop()
+    store_messages(tau, session["id"], 5000)
+    screen = chat("chat", "--continue", shows="Message 4999")
+    assert screen.everything().count("Message ") == 200
+    assert "4802 earlier messages" in screen.everything()
+    provider.script(Reply(*(f"word{n} " for n in range(2000))))
+    screen.send("go on")
+    screen.wait("word1999", gone=["esc to cancel"])
+    assert screen.everything().count("word") == 2000
+    screen.press("C-o", "Home")
+    screen.wait("❯ the beginning", "Message 1\n")
