@@ -190,7 +190,7 @@ absl::StatusOr<YamlPtr> ParseYaml(const std::string& path, std::string text) {
   try {
     YAML::Parser parser(stream);
     parser.HandleNextDocument(builder);
-    const YamlPtr root = builder.root();
+    YamlPtr root = builder.root();
     // One empty document may follow, as after a closing `---`.
     if (parser.HandleNextDocument(builder) &&
         (builder.root()->kind != Kind::kNull || parser.HandleNextDocument(builder))) {

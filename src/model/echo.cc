@@ -51,6 +51,7 @@ std::string DescribeRequest(const ModelRequest& request) {
     for (const api::Tool& tool : *request.tools) tools.push_back(tool.name());
   }
   std::vector<std::string> headers;
+  headers.reserve(request.added_headers.size());
   for (const auto& [name, value] : request.added_headers) headers.push_back(name);
   const auto list = [](const std::vector<std::string>& names) {
     return names.empty() ? "none" : absl::StrJoin(names, ", ");

@@ -101,7 +101,7 @@ class OpenAiReader : public ReplyReader {
       if ((key == "text" || key == "summary") && kept.is_string() && value.is_string()) {
         Keep(value.get_ref<const std::string&>().size());
         kept.get_ref<std::string&>() += value.get_ref<const std::string&>();
-      } else if (kept.is_null() || kept == "") {
+      } else if (kept.is_null() || (kept.is_string() && kept.get_ref<std::string&>().empty())) {
         Keep(key.size() + DumpJson(value).size());
         kept = value;
       }

@@ -8,6 +8,36 @@
 #include "base/sha256.h"
 
 namespace tau {
+namespace {
+
+// Gives `items` to each array that lacks them. Returns whether there was one.
+bool AddMissingItems(Json& schema) {
+  if (!schema.is_object()) return false;
+  const Json& type = Member(schema, "type");
+  // To this library, a value that is no list is a range of one.
+  const bool is_array = std::find(type.begin(), type.end(), "array") != type.end();
+  bool added = is_array && schema.emplace("items", Json::object()).second;
+  for (const char* key : {"items", "additionalProperties"}) {
+    if (schema.contains(key)) added |= AddMissingItems(schema[key]);
+  }
+  for (const char* key : {"properties", "anyOf", "oneOf", "allOf", "$defs", "definitions"}) {
+    if (!schema.contains(key)) continue;
+    for (Json& inner : schema[key]) added |= AddMissingItems(inner);
+  }
+  return added;
+}
+
+// JSON Schema lets a tool leave out `type`, `properties` and `items`, but providers refuse that.
+std::string CompleteSchema(const std::string& text) {
+  Json schema = ParseJson(text).value_or(Json());
+  if (!schema.is_object()) schema = Json::object();
+  bool added = AddMissingItems(schema);
+  added |= schema.emplace("type", "object").second;
+  added |= schema.emplace("properties", Json::object()).second;
+  return added ? DumpJson(schema) : text;
+}
+
+}  // namespace
 
 void AppendQuoted(std::string& out, const std::string& text) { out += DumpJson(text); }
 
@@ -20,7 +50,7 @@ void AppendTool(std::string& out, const api::Tool& tool, string_view schema_key)
   AppendQuoted(out, tool.name());
   out += R"(,"description":)";
   AppendQuoted(out, tool.description());
-  absl::StrAppend(&out, ",\"", schema_key, "\":", tool.input_schema(), "}");
+  absl::StrAppend(&out, ",\"", schema_key, "\":", CompleteSchema(tool.input_schema()), "}");
 }
 
 std::string OpenRequest(Json settings, const Compat& compat) {

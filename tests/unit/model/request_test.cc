@@ -45,12 +45,22 @@ class RequestTest : public testing::Test {
 
 TEST_F(RequestTest, ASchemaKeepsTheOrderOfItsKeys) {
   api::Tool tool;
-  tool.set_input_schema(R"({"z":1,"a":2})");
+  tool.set_input_schema(R"({"type":"object","properties":{"z":{},"a":{}}})");
   request.tools = std::make_shared<std::vector<api::Tool>>(2, tool);
   Add("user", "hi");
   EXPECT_THAT(EncodeOpenAiRequest(request, "p", model), HasSubstr(tool.input_schema()));
-  EXPECT_EQ(OpenAi()["tools"][1]["function"]["parameters"]["a"], 2);
-  EXPECT_EQ(Anthropic()["tools"][1]["input_schema"]["a"], 2);
+  EXPECT_THAT(EncodeAnthropicRequest(request, "p", model), HasSubstr(tool.input_schema()));
+}
+
+TEST_F(RequestTest, ASchemaGetsWhatProvidersInsistOn) {
+  std::vector<api::Tool> tools(2);
+  tools[0].set_input_schema("{}");
+  tools[1].set_input_schema(R"({"properties":{"a":{"anyOf":[{"type":["array","null"]}]}}})");
+  request.tools = std::make_shared<std::vector<api::Tool>>(tools);
+  EXPECT_EQ(OpenAi()["tools"][0]["function"]["parameters"].dump(),
+            R"({"properties":{},"type":"object"})");
+  EXPECT_EQ(Anthropic()["tools"][1]["input_schema"]["properties"]["a"]["anyOf"][0]["items"],
+            Json::object());
 }
 
 TEST_F(RequestTest, ExtraBodyAddsReplacesAndRemovesButLeavesTheMessages) {
