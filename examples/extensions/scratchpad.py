@@ -1,4 +1,4 @@
-"""Textual widgets: a line under the prompt, and a notepad that Ctrl-N or `/notes` opens."""
+"""Textual widgets: a line under the prompt, and a notepad that Ctrl-G or `/notes` opens."""
 
 from textual.containers import Vertical
 from textual.widgets import Input, Static
@@ -38,16 +38,16 @@ def setup(tau):
     notes = []
 
     def show_count():
-        text = f"notes: {len(notes)} (Ctrl-N opens)"
+        text = f"notes: {len(notes)} (Ctrl-G opens)"
         components.set_slot_widget("notes", lambda theme: Static(text), placement="below_prompt")
 
     def open_notepad(*_):
         components.open_main_view(lambda handle, theme: Notepad(handle, notes, show_count))
 
     def intercept(event, prompt_text):
-        if event.key == "ctrl+n":
+        if event.key == "ctrl+g":
             open_notepad()
-        return event.key == "ctrl+n"
+        return event.key == "ctrl+g"
 
     show_count()
     components.register_key_interceptor(intercept)

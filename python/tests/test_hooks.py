@@ -27,7 +27,8 @@ def test_input_transforms_chain_until_one_handles(shop):
             tau.on("input", lambda e: InputHookResult("transform", e.text + "1"))
             tau.on("input", lambda e: 1 / 0)
             tau.on("input", lambda e: InputHookResult(text="misplaced"))
-            tau.on("input", lambda e: InputHookResult("handled", message="m") if e.text == "x1" else None)
+            handled = InputHookResult("handled", message="m")
+            tau.on("input", lambda e: handled if e.text == "x1" else None)
             tau.on("input", lambda e: InputHookResult("transform", e.text + "2"))
         """
     )
@@ -95,7 +96,9 @@ def test_result_rewrites_chain_across_generations(shop):
     runtime = shop.load_sources(
         a="""
         def setup(tau):
-            tau.on("tool_result", lambda e: ToolResultHookResult(e.result.content + "!", details={"n": 1}))
+            @tau.on("tool_result")
+            def exclaim(event):
+                return ToolResultHookResult(event.result.content + "!", details={"n": 1})
         """,
         b="""
         def setup(tau):

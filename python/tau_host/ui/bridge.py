@@ -153,7 +153,7 @@ class DaemonUi(ui.UiBridge):
         if not self._shows_surfaces:
             return super().register_key_interceptor(handler)
         # Now, since a key is not kept waiting for as long as this takes.
-        import textual.events  # noqa: F401
+        import tau_host.ui.headless  # noqa: F401
 
         self._interceptors[ticket := object()] = handler
         self._publish_keyboard()
@@ -235,10 +235,10 @@ class DaemonUi(ui.UiBridge):
 
     def _intercept(self, request: agent_pb2.UiInput) -> bool:
         for ticket, interceptor in list(self._interceptors.items()):
-            from textual.events import Key
+            from tau_host.ui.headless import key_event
 
             try:
-                if interceptor(Key(request.key, request.character or None), self._prompt):
+                if interceptor(key_event(request.key, request.character), self._prompt):
                     return True
             except FAULTS as error:
                 self._remove_interceptor(ticket)

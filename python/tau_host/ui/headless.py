@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 from textual._context import active_app, active_message_pump
 from textual.app import App
 from textual.binding import BindingType
-from textual.events import Resize
+from textual.events import Key, Resize
 from textual.geometry import Size
+from textual.keys import _character_to_key
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.strip import Strip
@@ -106,6 +107,13 @@ class HeadlessApp(App[None], inherit_bindings=False):
 
     def _handle_exception(self, error: Exception) -> None:
         self._tell_crash(error, active_message_pump.get(None))
+
+
+def key_event(key: str, character: str) -> Key:
+    """Frontends send `+` where Textual says `plus`."""
+    if len(key) == 1:
+        return Key(_character_to_key(key), key)
+    return Key(key, character or (" " if key == "space" else None))
 
 
 def _textual_theme() -> Theme:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from textual.containers import Container
 from textual.css.errors import StylesheetError
 from textual.errors import NoWidget
-from textual.events import Key, Paste
+from textual.events import Paste
 from textual.message_pump import MessagePump
 from textual.strip import Strip
 from textual.widget import Widget
@@ -17,7 +17,7 @@ from textual.worker import WorkerFailed
 
 from tau_coding.extensions.failures import FAULTS
 from tau_host.ui import spans
-from tau_host.ui.headless import HeadlessApp
+from tau_host.ui.headless import HeadlessApp, key_event
 from tau_host.ui.surfaces import Spot, Surfaces
 from tau_host.wire.agent_pb2 import Line, Surface, UiInput
 
@@ -117,7 +117,7 @@ class Stage:
         """Gives a key or a paste to the widget with the focus. False if there is none."""
         if not self.has_focus:
             return False
-        key = Key(request.key, request.character or None)
+        key = key_event(request.key, request.character)
         self._app.post_message(key if request.key else Paste(request.paste))
         if mount := self._mount_of([self._app.focused]):
             self._spawn(self._expect_answer(mount))

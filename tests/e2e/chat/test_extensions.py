@@ -30,7 +30,7 @@ def setup(tau):
 def test_a_textual_widget_takes_keys(chat):
     screen = chat("chat", "-x", REPO / "examples/extensions/scratchpad.py", shows="notes: 0")
     screen.type("draft")
-    screen.press("C-n")
+    screen.press("C-g")
     screen.wait("Scratchpad", "New note")
     screen.type("milk, 2 l")
     screen.paste(" & 卵")
@@ -43,7 +43,7 @@ def test_a_textual_widget_takes_keys(chat):
     assert shown.count("❯ draft") == 1
     screen.type("ed")
     screen.wait("❯ drafted")
-    screen.press("C-c", "C-n")
+    screen.press("C-c", "C-g")
     screen.wait("Scratchpad")
     screen.press("C-c", "C-c")
     screen.wait("[exit 0]")

@@ -1,0 +1,8 @@
+import pytest
+
+from python.extensions import Extensions
+
+
+@pytest.fixture
+def extensions(tau):
+    return Extensions(tau)
