@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/either_stop.h"
 #include "base/ids.h"
 #include "coordinator/commands.h"
 #include "coordinator/compaction.h"
@@ -12,21 +13,6 @@ namespace tau {
 namespace {
 
 constexpr size_t kMaxPromptBytes = size_t{16} << 20;
-
-// A token that stops when either of two does.
-class EitherStop {
- public:
-  EitherStop(const std::stop_token& first, const std::stop_token& second)
-      : first_(first, [this] { source_.request_stop(); }),
-        second_(second, [this] { source_.request_stop(); }) {}
-
-  std::stop_token token() const { return source_.get_token(); }
-
- private:
-  std::stop_source source_;
-  std::stop_callback<std::function<void()>> first_;
-  std::stop_callback<std::function<void()>> second_;
-};
 
 absl::Status CheckPrompt(const std::string& text) {
   if (absl::StripAsciiWhitespace(text).empty())

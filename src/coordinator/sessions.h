@@ -33,6 +33,7 @@ class Sessions {
   explicit Sessions(const Dependencies& dependencies);
 
   const Dependencies& dependencies() const { return dependencies_; }
+  ToolsetCache& toolsets() { return toolsets_; }
   Dialogs& dialogs() { return dialogs_; }
   Screens& screens() { return screens_; }
 

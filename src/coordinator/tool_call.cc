@@ -119,7 +119,9 @@ class ToolCallRun {
     if (step_.dispatcher.cancelled()) return "cancelled";
     const absl::Status fits =
         step_.dependencies.check_arguments(tool().input_schema(), call_.arguments);
-    return fits.ok() ? "" : absl::StrCat("The tool did not run: ", fits.message());
+    return fits.ok() ? ""
+                     : absl::StrCat("The tool did not run: the arguments do not fit the schema of ",
+                                    tool().name(), ": ", fits.message());
   }
 
   wire::RunToolResponse Execute() {
