@@ -6,6 +6,7 @@ project(
   LANGUAGES C CXX)
 
 option(TAU_TESTS "Build the unit tests" OFF)
+option(TAU_UNITY "Compile files in batches, which parses the large headers less often" OFF)
 option(TAU_WERROR "Treat warnings as errors" OFF)
 set(TAU_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 

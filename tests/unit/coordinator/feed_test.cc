@@ -1,0 +1,51 @@
+#include "coordinator/feed.h"
+
+#include <gmock/gmock.h>
+
+namespace tau {
+namespace {
+
+constexpr auto kFull = api::AttachRequest::FRONTEND_FULL;
+
+void Stream(Feed& feed, const std::string& text) {
+  feed.Emit([&](api::Event& event) { event.mutable_delta()->set_text(text); });
+}
+
+TEST(Feed, ALateClientGetsWhatCameBeforeInItsSnapshotAndTheRestOnce) {
+  Feed feed({}, false);
+  Stream(feed, "void");
+  feed.Emit([](api::Event& event) { event.mutable_retry(); });
+  Stream(feed, "Hel");
+  const std::string client = feed.Subscribe(kFull, false);
+  Stream(feed, "lo");
+  feed.End(client);
+
+  EXPECT_EQ(feed.Next(client, {})->snapshot().pending().text(), "Hel");
+  EXPECT_EQ(feed.Next(client, {})->delta().text(), "lo");
+  EXPECT_EQ(feed.Next(client, {}), nullptr);
+}
+
+TEST(Feed, AClientThatStopsReadingGetsASnapshotInPlaceOfItsBacklog) {
+  Feed feed({}, false);
+  const std::string client = feed.Subscribe(kFull, false);
+  const std::string piece(size_t{1} << 20, 'x');
+  for (int i = 0; i < 40; ++i) Stream(feed, piece);
+  feed.End(client);
+
+  EXPECT_EQ(feed.Next(client, {})->snapshot().pending().text().size(), 40 * piece.size());
+  EXPECT_EQ(feed.Next(client, {}), nullptr);
+}
+
+TEST(Feed, KeepsAFrontendsPlaceUntilItsLatestWaitHasEnded) {
+  Feed feed({}, false);
+  const int first = feed.Leave(feed.Subscribe(kFull, false), true);
+  const int second = feed.Leave(feed.Subscribe(kFull, false), true);
+  feed.EndLinger(first);
+  EXPECT_TRUE(feed.audience().dialogs);
+  EXPECT_EQ(feed.audience().clients, 0);
+  feed.EndLinger(second);
+  EXPECT_FALSE(feed.audience().dialogs);
+}
+
+}  // namespace
+}  // namespace tau
