@@ -62,7 +62,7 @@ api::Notice CompactionNotice(const api::Compaction& compaction) {
 Line ToolCallLine(const std::string& name, const std::string& arguments,
                   const wire::Rendering& rendering) {
   if (!rendering.lines().empty()) {
-    const Line line = render::FromWire(rendering.lines()).front();
+    Line line = render::FromWire(rendering.lines()).front();
     const std::string text = line.text();
     for (const string_view marker : {"▸ ", "→ "}) {
       if (absl::StartsWith(text, marker)) return line.Slice(marker.size(), text.size());

@@ -22,8 +22,6 @@ using render::Lines;
 constexpr absl::Duration kFrameTime = absl::Milliseconds(12);
 // An Escape with nothing after it for this long is the key itself.
 constexpr absl::Duration kEscapeTime = absl::Milliseconds(40);
-// A user who has pressed a key this recently may not have noticed a dialog opening.
-constexpr absl::Duration kTypingPause = absl::Milliseconds(500);
 constexpr int kMostPromptRows = 12;
 constexpr int kMostMenuRows = 9;
 
@@ -245,6 +243,7 @@ void Chat::Finish() {
         {Line(goes_on ? "The turn goes on. To come back: " : "To come back: ", render::kMuted)
              .Add("tauctl chat --session " + ShortId(state_.info.id()))});
   }
+  prompt_.Discard();
   screen_.Release();
   link_.Leave(exit_ == Exit::kQuit ? "quit" : "");
 }

@@ -34,6 +34,9 @@ class Chat {
   // How the user leaves: closing the session, or keeping it open to come back to.
   enum class Exit { kQuit, kDetach };
 
+  // A user who has pressed a key this recently may not have noticed a dialog opening.
+  static constexpr absl::Duration kTypingPause = absl::Milliseconds(500);
+
   absl::Status Join(const api::AttachRequest& request);
   absl::Status Switch(const std::string& reason, const std::string& session_id);
   void OnEvent(const absl::StatusOr<api::Event>& event);

@@ -65,7 +65,8 @@ void Chat::Act(const Key& key) {
   } else if (pager_) {
     if (!pager_->Handle(key)) pager_.reset();
   } else if (dialog_ && absl::Now() < dialog_deaf_until_) {
-    if (!key.text.empty()) prompt_.Handle(key, false);
+    dialog_deaf_until_ = absl::Now() + kTypingPause;
+    if (!key.text.empty() || key.name == "backspace") prompt_.Handle(key, false);
   } else if (dialog_) {
     AnswerDialog(key);
   } else if (key.name == "escape") {

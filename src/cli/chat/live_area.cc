@@ -149,6 +149,7 @@ Frame LiveArea::Draw() const {
   // The input and the footer are always whole. The other parts share the rest, the tallest giving
   // way first.
   std::vector<int> rows;
+  rows.reserve(parts.size());
   for (const Lines& part : parts) rows.push_back(static_cast<int>(part.size()));
   if (main_view) rows[kWork] = activity.empty() ? 0 : 1;
   rows = render::ShareSpace(rows, size.rows - input.height() - static_cast<int>(footer.size()));

@@ -27,7 +27,8 @@ void FitFrame(Frame& frame, TerminalSize size) {
   if (frame.lines.empty()) frame.lines.emplace_back();
   const int excess = std::max(frame.height() - size.rows, 0);
   frame.lines.erase(frame.lines.begin(), frame.lines.begin() + excess);
-  if (frame.cursor && (frame.cursor->row -= excess) < 0) frame.cursor.reset();
+  if (frame.cursor && frame.cursor->row < excess) frame.cursor.reset();
+  if (frame.cursor) frame.cursor->row -= excess;
   for (render::Line& line : frame.lines) line = line.Truncate(size.columns);
 }
 
@@ -96,7 +97,9 @@ void Screen::NoteResize() {
 }
 
 void Screen::NoteCursorRow(int row) {
-  if (answers_due_ > 0 && --answers_due_ == 0 && !cover_) Reclaim(row);
+  if (answers_due_ == 0) return;
+  --answers_due_;
+  if (answers_due_ == 0 && !cover_) Reclaim(row);
 }
 
 int Screen::RewrappedHeight(int width) const {
