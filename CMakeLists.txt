@@ -20,6 +20,7 @@ foreach(part base config coordinator process broker host model store tools rende
 endforeach()
 add_subdirectory(sdk/cpp)
 add_subdirectory(plugins/tau-plugin-hello)
+add_subdirectory(packaging)
 
 if(TAU_TESTS)
   enable_testing()

@@ -27,6 +27,11 @@ tau_executable(
           present.cc
           session_flags.cc
           transcript.cc
+          author/download.cc
+          author/install.cc
+          author/new.cc
+          author/placement.cc
+          author/remove.cc
           chat/chat.cc
           chat/chat_input.cc
           chat/dialog_box.cc
@@ -44,7 +49,11 @@ tau_executable(
           commands/list.cc
           commands/logs.cc
           commands/plugins.cc
+          commands/reference.cc
           commands/run.cc
           commands/sessions.cc
           commands/trace.cc
   PRIVATE tau_base tau_chat_input tau_control_protos tau_render CLI11::CLI11 PkgConfig::grpc)
+
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS author/templates/*)
+tau_embed(tauctl ProjectTemplates ${CMAKE_CURRENT_SOURCE_DIR}/author/templates ${templates})

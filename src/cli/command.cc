@@ -31,6 +31,8 @@ void AddCommonFlags(CLI::App& app, Command::Program& program) {
       ->type_name("DIR");
 }
 
+bool IsHidden(const CLI::App* app) { return app->get_group().empty(); }
+
 const CLI::App* ChosenCommand(const CLI::App* app) {
   while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
   return app;
@@ -66,7 +68,9 @@ absl::Status ParseAndRun(CLI::App& root, Command::Program& program, int argc, ch
   const auto action = program.actions.find(app);
   if (action == program.actions.end()) return UsageError(app, "a subcommand is required");
   context.json = program.json;
-  TAU_ASSIGN_OR_RETURN(context.paths, Paths::Resolve(program.config_dir, context.environment));
+  if (!IsHidden(app)) {
+    TAU_ASSIGN_OR_RETURN(context.paths, Paths::Resolve(program.config_dir, context.environment));
+  }
   return action->second(context);
 }
 
@@ -76,6 +80,10 @@ Command Command::Add(const std::string& name, const std::string& summary) {
   CLI::App* app = app_->add_subcommand(name, summary)->group("Commands")->footer("");
   AddCommonFlags(*app, *program_);
   return {*app, *program_};
+}
+
+Command Command::AddHidden(const std::string& name) {
+  return {*app_->add_subcommand(name)->group(""), *program_};
 }
 
 Command Command::Find(const std::string& name) { return {*app_->get_subcommand(name), *program_}; }
@@ -133,6 +141,22 @@ Command& Command::Footer(const std::string& text) {
 }
 
 void Command::Run(Action action) { program_->actions[app_] = std::move(action); }
+
+Outline Command::Describe() const {
+  Outline outline{app_->get_name(), app_->get_description(), app_->get_footer()};
+  for (const CLI::Option* option : app_->get_options()) {
+    Outline::Option& described = outline.options.emplace_back();
+    for (const std::string& name : option->get_snames()) described.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) described.names.push_back("--" + name);
+    described.value = option->get_positional() ? option->get_name(true) : option->get_type_name();
+    described.help = option->get_description();
+    described.required = option->get_required();
+  }
+  for (CLI::App* app : app_->get_subcommands(std::not_fn(IsHidden))) {
+    outline.commands.push_back(Command(*app, *program_).Describe());
+  }
+  return outline;
+}
 
 void Command::Own(std::shared_ptr<void> value) { program_->values.push_back(std::move(value)); }
 

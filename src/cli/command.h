@@ -15,6 +15,24 @@ class App;
 
 namespace tau::cli {
 
+// What a command's help says, as data.
+struct Outline {
+  struct Option {
+    // With their dashes. Empty for an argument.
+    std::vector<std::string> names;
+    // As in `PATH`. Empty for a flag.
+    std::string value;
+    std::string help;
+    bool required = false;
+  };
+
+  std::string name;
+  std::string summary;
+  std::string footer;
+  std::vector<Option> options;
+  std::vector<Outline> commands;
+};
+
 // Declares one command's flags, arguments and action. It is a handle, valid within RunCommandLine.
 //
 //   Command greet = root.Add("greet", "Say hello");
@@ -32,6 +50,8 @@ class Command {
   Command(CLI::App& app, Program& program) : app_(&app), program_(&program) {}
 
   Command Add(const std::string& name, const std::string& summary);
+  // One for other programs: the help leaves it out, and its Context has no paths.
+  Command AddHidden(const std::string& name);
   // A subcommand that was added before.
   Command Find(const std::string& name);
 
@@ -62,6 +82,9 @@ class Command {
   Command& Footer(const std::string& text);
   // A command with no action needs one of its subcommands.
   void Run(Action action);
+
+  // Of this command and those below it, less the hidden ones.
+  Outline Describe() const;
 
  private:
   void Own(std::shared_ptr<void> value);

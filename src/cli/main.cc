@@ -20,6 +20,7 @@ void DeclareCommands(Command root) {
   AddLogsCommand(root);
   AddMcpCommand(root);
   AddDaemonCommands(root);
+  AddReferenceCommands(root);
   root.Footer(
       "Commands start the daemon when they need it. `tauctl COMMAND --help` says more about one.\n"
       "Exit status: 0 done, 1 the work failed, 2 bad usage, 130 interrupted.");

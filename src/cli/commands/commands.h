@@ -14,7 +14,8 @@ void AddPluginCommands(Command root);   // plugins, reload, plugin …
 void AddSessionCommands(Command root);  // sessions …
 void AddTraceCommand(Command root);
 void AddLogsCommand(Command root);
-void AddDaemonCommands(Command root);  // web, status, stop, metrics, doctor
+void AddDaemonCommands(Command root);     // web, status, stop, metrics, doctor
+void AddReferenceCommands(Command root);  // For shell completion and the man page
 
 }  // namespace tau::cli
 

@@ -1,5 +1,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "cli/author/author.h"
 #include "cli/batch_session.h"
 #include "cli/commands/commands.h"
 #include "cli/present.h"
@@ -203,6 +204,9 @@ void AddPluginCommands(Command root) {
 
   using Manage = api::ManagePluginRequest;
   Command plugin = root.Add("plugin", "Write, test, install and manage plugins");
+  AddNewCommand(plugin);
+  AddInstallCommand(plugin);
+  AddRemoveCommand(plugin);
   AddManageCommand(plugin, "disable", "Stop a plugin and lift its blocks, until it is enabled",
                    Manage::ACTION_DISABLE);
   AddManageCommand(plugin, "enable", "Start a plugin that was disabled", Manage::ACTION_ENABLE);

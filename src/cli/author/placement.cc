@@ -1,0 +1,115 @@
+#include "cli/author/placement.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/files.h"
+#include "base/ids.h"
+#include "base/paths.h"
+
+namespace tau::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Runs std::filesystem calls, whose exceptions name the path.
+template <typename Steps>
+absl::Status TryFileSteps(Steps steps) {
+  try {
+    steps();
+    return absl::OkStatus();
+  } catch (const fs::filesystem_error& error) {
+    return absl::FailedPreconditionError(error.what());
+  }
+}
+
+bool IsByproduct(const fs::path& folder) {
+  const std::string name = folder.filename();
+  return name.starts_with('.') || name == "__pycache__" || fs::exists(folder / "pyvenv.cfg");
+}
+
+void CopySources(const fs::path& from, const fs::path& to) {
+  fs::create_directory(to);
+  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+    const fs::path copy = to / entry.path().filename();
+    if (entry.is_symlink() || entry.is_regular_file()) {
+      fs::copy(entry, copy, fs::copy_options::copy_symlinks);
+    } else if (entry.is_directory() && !IsByproduct(entry)) {
+      CopySources(entry, copy);
+    }
+  }
+}
+
+}  // namespace
+
+std::string ExtensionsDir(const Environment& environment) {
+  return HomeDir(environment) + "/.tau/extensions";
+}
+
+bool Exists(const std::string& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
+absl::StatusOr<std::string> SetExtensionAside(const std::string& path,
+                                              const Environment& environment) {
+  const fs::path aside =
+      fs::path(ExtensionsDir(environment)) / ".removed" / fs::path(path).filename();
+  TAU_RETURN_IF_ERROR(TryFileSteps([&] {
+    fs::create_directory(aside.parent_path());
+    fs::remove_all(aside);
+    fs::rename(path, aside);
+  }));
+  return aside.string();
+}
+
+absl::StatusOr<std::unique_ptr<Staged>> Staged::For(const std::string& folder,
+                                                    const std::string& name) {
+  std::unique_ptr<Staged> staged(new Staged(folder, name));
+  TAU_RETURN_IF_ERROR(TryFileSteps([&] {
+    // taud refuses a folder that others can write, which a lax umask would make of it.
+    if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
+  }));
+  if (mkdir(staged->hidden_.c_str(), 0700) != 0) return ErrnoError("cannot write in " + folder);
+  return staged;
+}
+
+Staged::Staged(std::string folder, std::string name)
+    : folder_(std::move(folder)),
+      name_(std::move(name)),
+      hidden_(absl::StrCat(folder_, "/.tau-staged-", RandomHex(4))) {}
+
+Staged::~Staged() {
+  std::error_code ignored;
+  fs::remove_all(hidden_, ignored);
+}
+
+absl::Status Staged::WriteInside(const std::string& file, string_view content) const {
+  TAU_RETURN_IF_ERROR(TryFileSteps([&] { fs::create_directory(path()); }));
+  return WriteFileAtomically(path() + "/" + file, content, 0666);
+}
+
+absl::Status Staged::CopyFolder(const std::string& source) const {
+  return TryFileSteps([&] { CopySources(source, path()); });
+}
+
+absl::Status Staged::Commit() const {
+  if (std::rename(path().c_str(), destination().c_str()) == 0) return absl::OkStatus();
+  return ErrnoError("cannot write " + destination());
+}
+
+absl::Status Staged::Exchange() const {
+  if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, destination().c_str(), RENAME_EXCHANGE) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError(
+      absl::StrCat(ErrnoError("cannot replace " + destination()).message(),
+                   ". Run `tauctl plugin remove ", name_, "` first."));
+}
+
+}  // namespace tau::cli
