@@ -71,7 +71,8 @@ class Daemon {
                                                     .records = *database_,
                                                     .loop = *loop_,
                                                     .workers = *workers_,
-                                                    .rpc = *rpc_}));
+                                                    .rpc = *rpc_,
+                                                    .check_schema = CheckSchema}));
     dependencies_.emplace(CoordinatorDependencies());
     sessions_.emplace(*dependencies_);
     gateway_ = NewPluginGateway(*sessions_);

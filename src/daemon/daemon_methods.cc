@@ -87,7 +87,7 @@ StatusOr<api::Report> Examine(const ControlParts& parts, const api::ClientContex
   }
   report.MergeFrom(DiagnoseProvider(on_disk.value_or(*parts.config.Get()), workplace.cwd,
                                     workplace.environment, stop));
-  report.MergeFrom(parts.host.Diagnose(workplace));
+  report.MergeFrom(parts.host.Diagnose(workplace, stop));
   const auto toolset = parts.sessions.toolsets().For(parts.host.Current(), nullptr);
   for (const api::Notice& notice : toolset->notices()) {
     add("tools", "warn", notice.text(), "Change the tool in its plugin, then run `tauctl reload`.");
@@ -114,9 +114,9 @@ void AddPluginMethods(RpcRouter& router, const ControlParts& parts) {
         return parts.host.Manage(request);
       });
   router.Unary<api::CheckPluginRequest>(
-      "CheckPlugin", [&](const auto& request, Stop) -> StatusOr<api::Report> {
+      "CheckPlugin", [&](const auto& request, Stop stop) -> StatusOr<api::Report> {
         TAU_ASSIGN_OR_RETURN(const Workplace workplace, WorkplaceOf(request.client()));
-        return parts.host.Check(request.path(), workplace);
+        return parts.host.Check(request.path(), workplace, stop);
       });
   router.Unary<api::EmitEventRequest>(
       "EmitEvent", [&](const auto& request, Stop stop) -> StatusOr<api::EmitEventResponse> {

@@ -1,6 +1,7 @@
 #ifndef TAU_HOST_PLUGIN_HOST_H_
 #define TAU_HOST_PLUGIN_HOST_H_
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -30,6 +31,8 @@ class PluginHost : public PluginSource {
     EventLoop& loop;
     Workers& workers;
     RpcLoop& rpc;
+    // Whether providers accept a tool's schema.
+    std::function<absl::Status(string_view schema)> check_schema;
   };
 
   // Starts no plugin yet. Every SessionPlugins and Plugin must be gone before the host is.
@@ -52,9 +55,10 @@ class PluginHost : public PluginSource {
   // Calls, failures, latency and restarts per plugin, as Prometheus text.
   virtual std::string Metrics() const = 0;
   // Starts the plugin or Python extension at `path` alone, and tries each part of the contract.
-  virtual api::Report Check(const std::string& path, const Workplace& workplace) = 0;
+  virtual api::Report Check(const std::string& path, const Workplace& workplace,
+                            std::stop_token stop) = 0;
   // Examines the plugins folder, the plugins and Python.
-  virtual api::Report Diagnose(const Workplace& workplace) = 0;
+  virtual api::Report Diagnose(const Workplace& workplace, std::stop_token stop) = 0;
 
   // Ends every plugin process in bounded time, those of open sessions too, and fails the calls and
   // starts that are under way. Afterwards PluginServices is called no more. Harmless when repeated.

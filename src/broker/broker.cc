@@ -1,0 +1,53 @@
+#include "broker/broker.h"
+
+#include <unistd.h>
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/log.h"
+#include "goplugin/plugin.pb.h"
+
+namespace tau {
+namespace {
+
+constexpr size_t kMaxConnections = 16;
+
+}  // namespace
+
+absl::Status Broker::Listen() {
+  const std::scoped_lock lock(mu_);
+  if (listener_ && access(options_.socket_path.c_str(), F_OK) == 0) return absl::OkStatus();
+  listener_.reset();
+  auto accept = [this](UniqueFd socket, PeerCredentials peer) { Accept(std::move(socket), peer); };
+  TAU_ASSIGN_OR_RETURN(listener_,
+                       UnixListener::Listen(context_.loop, options_.socket_path, accept));
+  return absl::OkStatus();
+}
+
+void Broker::Offer(RpcChannel& channel, std::function<void()> on_end) const {
+  ::plugin::ConnInfo offer;
+  offer.set_service_id(kServiceId);
+  offer.set_network("unix");
+  offer.set_address(options_.socket_path);
+  channel.Open({.method = "/plugin.GRPCBroker/StartStream",
+                .request = offer.SerializeAsString(),
+                .both_ways = true,
+                .on_message = [on_end = std::move(on_end)](const auto& message) {
+                  if (!message.ok()) on_end();
+                }});
+}
+
+void Broker::Accept(UniqueFd socket, PeerCredentials peer) {
+  std::erase_if(connections_, [](const auto& is_open) { return !is_open(); });
+  const bool own = options_.admits(peer.pid);
+  if (own && connections_.size() < kMaxConnections) {
+    connections_.push_back(context_.rpc.Serve(std::move(socket), options_.service));
+  } else if (complaints_.Admit()) {
+    Log(LogLevel::kWarn, options_.file,
+        absl::StrCat("refused a HostService connection from process ", peer.pid, ": ",
+                     own ? "the plugin has too many open" : "it is no part of this plugin"));
+  }
+}
+
+}  // namespace tau

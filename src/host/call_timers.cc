@@ -1,0 +1,97 @@
+// The timeouts of CallRouter. They are our own, since a gRPC deadline would follow the plugin's
+// context into a dialog, and does not end a large call to a frozen process.
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "base/duration.h"
+#include "host/call_router.h"
+
+namespace tau {
+namespace {
+
+// Longer timeouts count as none.
+constexpr absl::Duration kLongestTimeout = absl::Hours(24 * 365);
+
+}  // namespace
+
+void CallRouter::StartTimer(PendingCall& call) {
+  const absl::Duration timeout = call.request.timeout;
+  call.deadline = timeout > kLongestTimeout ? Clock::time_point::max()
+                                            : call.began + absl::ToChronoNanoseconds(timeout);
+  WakeBy(call.deadline);
+}
+
+void CallRouter::WakeBy(Clock::time_point time) {
+  if (time >= watchdog_at_) return;
+  watchdog_at_ = time;
+  watchdog_ = context_.loop.After(absl::FromChrono(time - Clock::now()), [weak = weak_from_this()] {
+    if (const auto self = weak.lock()) self->ExpireCalls();
+  });
+}
+
+void CallRouter::ExpireCalls() {
+  const TaskGroup::Ticket ticket = context_.tasks->Enter();
+  if (!ticket) return;
+  Locked locked(*this);
+  watchdog_at_ = Clock::time_point::max();
+  const Clock::time_point now = Clock::now();
+  Clock::time_point next = Clock::time_point::max();
+  std::vector<PendingCall*> expired;
+  for (const auto& [id, call] : calls_) {
+    if (pauses_.contains(call->request.context.session_id)) continue;
+    if (call->deadline <= now) {
+      expired.push_back(call.get());
+    } else {
+      next = std::min(next, call->deadline);
+    }
+  }
+  WakeBy(next);
+
+  // Those that wait go first, or the end of the event before them would send them.
+  std::ranges::partition(expired, [](const PendingCall* call) { return !call->target; });
+  for (const PendingCall* call : expired) {
+    const char* what = call->target ? "it did not answer within "
+                       : Serves()   ? "it was still busy with earlier events after "
+                                    : "it was still restarting after ";
+    if (call->target) locked.Later([target = call->target] { target->process().CheckHealth(); });
+    Abandon(locked, call->id,
+            absl::DeadlineExceededError(
+                absl::StrCat(what, "its timeout of ", FormatGoDuration(call->request.timeout))));
+  }
+}
+
+std::shared_ptr<const void> CallRouter::PauseTimers(const std::string& session_id) {
+  const std::scoped_lock lock(mu_);
+  Pause& pause = pauses_[session_id];
+  if (pause.dialogs++ == 0) pause.since = Clock::now();
+  return {this,
+          [self = shared_from_this(), session_id](const void*) { self->ResumeTimers(session_id); }};
+}
+
+void CallRouter::ResumeTimers(const std::string& session_id) {
+  const std::scoped_lock lock(mu_);
+  Pause& pause = pauses_[session_id];
+  if (--pause.dialogs > 0) return;
+  const Clock::time_point now = Clock::now();
+  for (const auto& [id, call] : calls_) {
+    if (call->request.context.session_id != session_id) continue;
+    if (call->deadline == Clock::time_point::max()) continue;
+    call->deadline += now - std::max(pause.since, call->began);
+    WakeBy(call->deadline);
+  }
+  pauses_.erase(session_id);
+}
+
+void CallRouter::AwaitCalls(const Extension& extension, Patience patience) {
+  patience.excused = [&] { return extension.host().TimeWithUser(); };
+  const uint64_t first_later_call = next_id_;
+  std::unique_lock lock(mu_);
+  AwaitPatiently(call_ended_, lock, patience, [&] {
+    return std::ranges::none_of(calls_, [&](const auto& entry) {
+      return entry.first < first_later_call && entry.second->target.get() == &extension;
+    });
+  });
+}
+
+}  // namespace tau

@@ -1,0 +1,50 @@
+#include "host/plugin_status.h"
+
+#include <array>
+
+namespace tau {
+
+OnFailure PluginStatus::on_failure() const {
+  if (plugin.settings.block_on_failure.value_or(record.guard)) return OnFailure::kBlock;
+  return plugin.python ? OnFailure::kBlockTools : OnFailure::kSkip;
+}
+
+const std::string& PluginStatus::name() const {
+  if (declared) return declared->name;
+  return record.name.empty() ? plugin.file : record.name;
+}
+
+PluginInfo PluginStatus::Info() const {
+  PluginInfo info = declared ? *declared : PluginInfo{.file = plugin.file, .name = name()};
+  info.on_failure = on_failure();
+  info.may_replace_builtins = plugin.python;
+  if (!declared && info.on_failure == OnFailure::kBlock) info.capabilities = {"events"};
+  return info;
+}
+
+bool PluginStatus::Listed() const {
+  if (phase != PluginPhase::kFailed) return Up();
+  return on_failure() == OnFailure::kBlock ||
+         (plugin.python && declared && declared->Wants("before_tool_exec"));
+}
+
+api::Plugin PluginStatus::Describe() const {
+  static constexpr std::array kPhases = {"starting", "ready", "restarting", "failed", "disabled"};
+  api::Plugin described;
+  described.set_name(name());
+  described.set_file(plugin.file);
+  described.set_state(kPhases[static_cast<size_t>(phase)]);
+  described.set_pid(pid);
+  described.set_protocol(protocol);
+  described.set_restarts(restarts);
+  described.set_error(ValidUtf8(error));
+  described.set_guard(on_failure() == OnFailure::kBlock);
+  described.set_scope(plugin.settings.per_session ? "session" : "daemon");
+  if (declared) {
+    for (const std::string& name : declared->capabilities) described.add_capabilities(name);
+    described.set_has_docs(!declared->docs.empty());
+  }
+  return described;
+}
+
+}  // namespace tau
