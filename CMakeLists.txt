@@ -7,6 +7,7 @@ project(
 
 option(TAU_TESTS "Build the unit tests" OFF)
 option(TAU_UNITY "Compile files in batches, which parses the large headers less often" OFF)
+option(TAU_FUZZ "Build the fuzzers, with Clang" OFF)
 option(TAU_WERROR "Treat warnings as errors" OFF)
 set(TAU_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 
@@ -25,4 +26,7 @@ add_subdirectory(packaging)
 if(TAU_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+if(TAU_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
