@@ -67,7 +67,7 @@ class Tau:
         _merge(self.config, {**(changes or {}), **keys})
         self.config_file.write_text(yaml.safe_dump(self.config, sort_keys=False))
 
-    def fixture(self, name, settings=None, **script):
+    def fixture(self, name, /, settings=None, **script):
         """Installs the fixture plugin as tau-plugin-NAME, with `settings` in host.plugins."""
         fixture = Fixture(self.plugins_dir / f"tau-plugin-{name}", **script)
         if settings:
