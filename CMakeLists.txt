@@ -9,11 +9,13 @@ option(TAU_TESTS "Build the unit tests" OFF)
 option(TAU_UNITY "Compile files in batches, which parses the large headers less often" OFF)
 option(TAU_FUZZ "Build the fuzzers, with Clang" OFF)
 option(TAU_WERROR "Treat warnings as errors" OFF)
+option(TAU_STATIC_RPC "Link gRPC, Protobuf and Abseil into tauctl, which then starts sooner" ON)
 set(TAU_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/StaticRpc.cmake)
 
 add_subdirectory(proto)
 foreach(part base config coordinator process broker host model store tools render web daemon cli)

@@ -57,3 +57,4 @@ tau_executable(
 
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS author/templates/*)
 tau_embed(tauctl ProjectTemplates ${CMAKE_CURRENT_SOURCE_DIR}/author/templates ${templates})
+tau_link_rpc_statically(tauctl)

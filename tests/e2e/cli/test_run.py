@@ -106,9 +106,16 @@ def test_no_text_from_a_model_or_plugin_can_steer_the_terminal(tau, provider):
         },
     )
     provider.script(Call("rude", {"x": HOSTILE}), HOSTILE)
-    commands = [("run", HOSTILE), ("run", "/rude"), ("run", "/fail"), ("call", "rude"), ("views",)]
+    commands = [
+        ("run", HOSTILE),
+        ("trace",),
+        ("run", "/rude"),
+        ("run", "/fail"),
+        ("call", "rude"),
+        ("views",),
+    ]
     commands += [("tools",), ("tools", "rude"), ("commands",), ("docs", "plugins/rude.md")]
-    commands += [("trace",), ("sessions",)]
+    commands += [("sessions",)]
     for command in commands:
         done = tau.ctl(*command, status=None)
         assert "]0;title" in done.stdout + done.stderr, command

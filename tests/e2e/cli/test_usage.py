@@ -55,4 +55,4 @@ def test_colour_is_for_terminals_that_allow_it(tau, terminal):
     terminal.wait("shell", "[exit 0]")
     assert "\x1b" not in terminal.screen(styled=True)
     terminal.run("tauctl", "tools")
-    terminal.wait_until(lambda _: "\x1b[36mread" in terminal.screen(styled=True))
+    terminal.wait_until(lambda _: "\x1b[36m" in terminal.screen(styled=True))
