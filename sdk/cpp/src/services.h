@@ -25,8 +25,9 @@ class PathService : public grpc::Service {
  protected:
   // An exception from `handler` becomes the call's error.
   template <typename Request, typename Response>
-  void AddUnary(const char* path,
-                std::function<void(grpc::ServerContext&, const Request&, Response&)> handler) {
+  void AddUnary(
+      const char* path,
+      const std::function<void(grpc::ServerContext&, const Request&, Response&)>& handler) {
     using Message = google::protobuf::MessageLite;
     const auto guarded = [handler](PathService*, grpc::ServerContext* context,
                                    const Request* request, Response* response) {

@@ -19,7 +19,8 @@ def setup(tau):
 
 def loaded():
     import sys
-    return " ".join(sys.path + [str(getattr(m, "__file__", "")) for m in list(sys.modules.values())])
+    files = [str(getattr(module, "__file__", "")) for module in list(sys.modules.values())]
+    return " ".join(sys.path + files)
 """
 
 
