@@ -48,7 +48,10 @@ void MainLoop::OnSignal(int signal, std::function<void()> handler) {
   action.sa_handler = WakeMainLoop;
   action.sa_flags = SA_RESTART;
   signals_[signal].run = std::move(handler);
-  sigaction(signal, &action, &signals_[signal].previous);
+  struct sigaction& previous = signals_[signal].previous;
+  sigaction(signal, nullptr, &previous);
+  const bool under_nohup = signal == SIGHUP && previous.sa_handler == SIG_IGN;
+  if (!under_nohup) sigaction(signal, &action, nullptr);
 }
 
 bool MainLoop::Wait(int input, absl::Duration timeout) {

@@ -35,6 +35,17 @@ Lines WrapAll(const Lines& lines, int width) {
   return rows;
 }
 
+Lines WrapAligned(const Lines& lines, int width) {
+  Lines rows;
+  for (const Line& line : lines) {
+    const std::string text = line.text();
+    const size_t gap = text.rfind("  ", width / 2);
+    const size_t split = gap == std::string::npos ? 0 : gap + 2;
+    Append(rows, Hang(line.Slice(0, split), {line.Slice(split, text.size())}, width));
+  }
+  return rows;
+}
+
 Lines FoldAll(const Lines& lines, int width) {
   Lines rows;
   for (const Line& line : lines) Append(rows, line.Fold(width));

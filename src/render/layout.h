@@ -17,6 +17,9 @@ inline constexpr int kUnlimitedWidth = 1 << 30;
 Lines TextLines(string_view text, const Style& style = {});
 
 Lines WrapAll(const Lines& lines, int width);
+// For text laid out with spaces: a line's further rows start under its indentation, or under its
+// last column.
+Lines WrapAligned(const Lines& lines, int width);
 Lines FoldAll(const Lines& lines, int width);
 
 // Puts `first` before the first line, and `rest` before each other.

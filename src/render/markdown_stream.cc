@@ -33,7 +33,11 @@ bool StartsListItem(string_view line) {
 
 std::vector<MarkdownStream::Piece> MarkdownStream::Append(string_view text) {
   absl::StrAppend(&text_, text);
-  std::string pending = absl::StrCat(string_view(rest_.markdown).substr(scanned_), text);
+  if (!absl::StrContains(text, '\n')) {
+    absl::StrAppend(&rest_.markdown, text);
+    return {};
+  }
+  const std::string pending = absl::StrCat(string_view(rest_.markdown).substr(scanned_), text);
   rest_.markdown.resize(scanned_);
   std::vector<Piece> settled;
   size_t start = 0;

@@ -1,6 +1,8 @@
 #include "cli/chat/screen.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -10,7 +12,7 @@ namespace tau::cli {
 namespace {
 
 constexpr absl::Duration kAnswerPatience = absl::Milliseconds(500);
-constexpr size_t kRecentBlocks = 200;
+constexpr size_t kRecentParagraphs = 200;
 
 constexpr char kAskForCursor[] = "\x1b[6n";
 constexpr char kEraseRow[] = "\x1b[2K";
@@ -30,6 +32,25 @@ void FitFrame(Frame& frame, TerminalSize size) {
   if (frame.cursor && frame.cursor->row < excess) frame.cursor.reset();
   if (frame.cursor) frame.cursor->row -= excess;
   for (render::Line& line : frame.lines) line = line.Truncate(size.columns);
+}
+
+// Each but the first starts with a blank line.
+std::vector<render::Lines> Paragraphs(render::Lines lines) {
+  std::vector<render::Lines> paragraphs;
+  for (render::Line& line : lines) {
+    if (paragraphs.empty() || line.empty()) paragraphs.emplace_back();
+    paragraphs.back().push_back(std::move(line));
+  }
+  return paragraphs;
+}
+
+// At a width where the block has other paragraphs, this one stays as it was drawn.
+Screen::Block ParagraphOf(const std::shared_ptr<Screen::Block>& block,
+                          const std::vector<render::Lines>& drawn, size_t index) {
+  return [block, index, count = drawn.size(), before = drawn[index]](int width) {
+    const std::vector<render::Lines> paragraphs = Paragraphs((*block)(width));
+    return paragraphs.size() == count ? paragraphs[index] : before;
+  };
 }
 
 }  // namespace
@@ -106,7 +127,7 @@ int Screen::RewrappedHeight(int width) const {
   return std::max((width + size_.columns - 1) / size_.columns, 1);
 }
 
-// Erases the live area, and the blocks that are wholly in sight so that they are printed anew.
+// Erases the live area, and the paragraphs that are wholly in sight so that they are printed anew.
 void Screen::Reclaim(int cursor_row) {
   int rows_up = 0;
   for (int row = 0; row < cursor_.row; ++row) rows_up += RewrappedHeight(live_[row].width);
@@ -119,7 +140,7 @@ void Screen::Reclaim(int cursor_row) {
     for (const int width : recent_.back().widths) height += RewrappedHeight(width);
     if (rows_up + height > cursor_row) break;
     rows_up += height;
-    waiting_.push_front(std::move(recent_.back()));
+    waiting_.push_front(std::move(recent_.back().block));
     recent_.pop_back();
   }
   erasure_ += MoveRows(-rows_up) + kEraseFromRow;
@@ -134,15 +155,19 @@ std::string Screen::PrintWaiting() {
   if (waiting_.empty()) return "";
   std::string codes = MoveRows(-cursor_.row);
   size_t printed = 0;
-  for (Shown& shown : std::exchange(waiting_, {})) {
-    shown.widths.clear();
-    for (const render::Line& line : render::FoldAll(shown.block(size_.columns), size_.columns)) {
-      absl::StrAppend(&codes, kEraseRow, ToAnsi(line, palette_), "\r\n");
-      shown.widths.push_back(line.width());
-      ++printed;
+  for (const Block& block : std::exchange(waiting_, {})) {
+    const std::vector<render::Lines> paragraphs = Paragraphs(block(size_.columns));
+    const auto shared = std::make_shared<Block>(block);
+    for (size_t i = 0; i < paragraphs.size(); ++i) {
+      Shown& shown = recent_.emplace_back();
+      shown.block = paragraphs.size() == 1 ? block : ParagraphOf(shared, paragraphs, i);
+      for (const render::Line& line : render::FoldAll(paragraphs[i], size_.columns)) {
+        absl::StrAppend(&codes, kEraseRow, ToAnsi(line, palette_), "\r\n");
+        shown.widths.push_back(line.width());
+        ++printed;
+      }
+      if (recent_.size() > kRecentParagraphs) recent_.pop_front();
     }
-    recent_.push_back(std::move(shown));
-    if (recent_.size() > kRecentBlocks) recent_.pop_front();
   }
   // The blocks have taken the place of the live area's first rows.
   live_.erase(live_.begin(), live_.begin() + std::min(printed, live_.size()));

@@ -25,7 +25,7 @@ class Screen {
   Screen(Terminal& terminal, render::Palette palette);
 
   // The block appears with the next Draw.
-  void Print(Block block) { waiting_.push_back({std::move(block)}); }
+  void Print(Block block) { waiting_.push_back(std::move(block)); }
   // A frame that is too tall loses rows at its top.
   void Draw(Frame live);
   // Covers everything, until the next Draw.
@@ -62,8 +62,8 @@ class Screen {
   Terminal& terminal_;
   const render::Palette palette_;
   TerminalSize size_;
-  std::deque<Shown> waiting_;
-  // The last blocks that were printed: those that may still be in sight.
+  std::deque<Block> waiting_;
+  // The last paragraphs that were printed: those that may still be in sight.
   std::deque<Shown> recent_;
   std::vector<Row> live_;
   Cursor cursor_;

@@ -79,7 +79,7 @@ void Scrollback::Add(Entry entry) { Print(AfterBlankLine(std::move(entry))); }
 
 void Scrollback::AddText(Lines lines) {
   Add([lines = std::move(lines)](const TranscriptLook& look) {
-    return WrapAll(lines, look.width);
+    return WrapAligned(lines, look.width);
   });
 }
 

@@ -18,11 +18,17 @@ render::Style VerdictStyle(const std::string& verdict) {
   return Bold(verdict == "failed" || verdict == "error" ? render::kError : render::kWarn);
 }
 
+// The note of such a step is only the provider's finish reason.
+bool EndedWell(const api::Trace::Step& step) {
+  return step.event() == "model_call" && step.verdict() == "ok";
+}
+
 render::Table::Row StepRow(int number, const api::Trace::Step& step) {
   Line plugin(step.plugin());
   if (step.file() != step.plugin() && !step.file().empty()) {
     plugin.Add(absl::StrCat(" (", step.file(), ")"), render::kMuted);
   }
+  if (EndedWell(step)) plugin.Add(step.note(), render::kMuted);
   Line event(step.event(), step.plugin().empty() ? render::kBold : render::Style{});
   if (!step.subject().empty()) event.Add(" ").Add(step.subject(), render::kInfo);
   return {Line(absl::StrCat(number), render::kMuted),
@@ -34,12 +40,15 @@ render::Table::Row StepRow(int number, const api::Trace::Step& step) {
 }
 
 Lines StepDetails(const api::Trace::Step& step, int width) {
-  Lines lines = WrapAll(render::TextLines(step.note()), width);
+  Lines lines;
+  if (!EndedWell(step)) lines = WrapAll(render::TextLines(step.note()), width);
   for (const api::Trace::Change& change : step.changes()) {
     Line heading(change.field(), render::kBold);
     if (!change.note().empty()) heading.Add(absl::StrCat(" (", change.note(), ")"), render::kWarn);
-    Append(lines, heading.Wrap(width));
-    if (change.before() != change.after()) {
+    if (change.before() == change.after()) {
+      Append(lines, heading.Add(" ").Add(change.after(), render::kMuted).Fold(width));
+    } else {
+      Append(lines, heading.Wrap(width));
       Append(lines, render::RenderDiff(change.before(), change.after(), width));
     }
   }
@@ -48,7 +57,7 @@ Lines StepDetails(const api::Trace::Step& step, int width) {
 
 Lines TraceLines(const api::Trace& trace, int width) {
   render::Table table{.header = {Line("#"), Line("START"), Line("TOOK"), Line("VERDICT"),
-                                 Line("EVENT"), Line("PLUGIN")},
+                                 Line("EVENT"), Line("DETAIL")},
                       .align_right = {true, true, true}};
   for (int i = 0; i < trace.steps_size(); ++i) table.rows.push_back(StepRow(i + 1, trace.steps(i)));
   // At this width each step is one row, so that its details can go right under it.

@@ -104,3 +104,12 @@ def test_a_tiny_terminal_still_works(tau, terminal, chat):
     terminal.wait("❯ Ada")
     terminal.send("Bo")
     wait_for(lambda: "Hello, Bo!" in terminal.everything(), "the greeting")
+
+
+def test_resizing_rewraps_the_end_of_an_answer_that_is_taller_than_the_screen(provider, chat):
+    provider.script("tall\n" * 40 + "\n" + "seven77 " * 20)
+    screen = chat("chat", "go")
+    screen.wait("seven77", gone=["esc to cancel"])
+    screen.resize(44, 24)
+    screen.wait(f"\n{' '.join(['seven77'] * 5)}" * 4, "\n❯\n")
+    assert screen.everything().count("tall") == 40

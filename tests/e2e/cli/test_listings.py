@@ -125,6 +125,8 @@ def test_trace_shows_a_diff_and_emit_replays_its_step(tau, provider):
         '+ {"command":"echo safe"}',
     ]
 
+    assert '      arguments {"command":"true"}' in lines
+
     emit = ("plugin", "emit", "safety", "before_tool_exec")
     assert "echo safe" in tau.ctl(*emit, "--step", lines[at].split()[0]).stdout
     tau.ctl(*emit, "--replay")

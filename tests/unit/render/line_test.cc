@@ -53,6 +53,12 @@ TEST(Layout, ExpandsTabsAndReadsCrlf) {
   EXPECT_EQ(Plain(TextLines("a\tb\r\n\tc\n")), "\na   b\n    c\n");
 }
 
+TEST(Layout, WrapsUnderTheLastColumn) {
+  EXPECT_EQ(
+      Plain(WrapAligned(TextLines("/new   Start a new session\n\nplain words that wrap"), 18)),
+      "\n/new   Start a new\n       session\n\nplain words that\nwrap\n");
+}
+
 TEST(Ansi, FollowsTheTerminalAndNoColor) {
   const auto draw = [](bool terminal, const std::vector<std::string>& variables) {
     return ToAnsi(Line("x", {.foreground = 0xFF8700, .bold = true}),
