@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -43,9 +44,14 @@ func connect(life context.Context, name string, config serverConfig, toolsChange
 	if err != nil {
 		return nil, err
 	}
+	var connected atomic.Bool // Until then a change is no news, since the tools are yet to be read.
 	client := mcp.NewClient(&mcp.Implementation{Name: "tau-plugin-mcp", Version: "1"}, &mcp.ClientOptions{
-		Capabilities:           &mcp.ClientCapabilities{},
-		ToolListChangedHandler: func(_ context.Context, request *mcp.ToolListChangedRequest) { go toolsChanged(request.Session) },
+		Capabilities: &mcp.ClientCapabilities{},
+		ToolListChangedHandler: func(_ context.Context, request *mcp.ToolListChangedRequest) {
+			if connected.Load() {
+				go toolsChanged(request.Session)
+			}
+		},
 	})
 	// Not a deadline, since the SSE transport keeps its stream on this context.
 	ctx, abandon := context.WithCancelCause(life)
@@ -55,6 +61,7 @@ func connect(life context.Context, name string, config serverConfig, toolsChange
 		defer l.transport.close()
 		return nil, l.transport.explain(cmp.Or(context.Cause(ctx), err))
 	}
+	connected.Store(true)
 	go func() {
 		l.cause = cmp.Or(l.session.Wait(), errors.New("the server closed the connection"))
 		close(l.lost)

@@ -31,6 +31,8 @@ const (
 	keptLineBytes = 300
 )
 
+var errOversize = fmt.Errorf("it sent a message of more than %d MiB", mcp.DefaultMaxLineLength>>20)
+
 // process is a server on its standard streams. The SDK's own transport would not see the server die
 // while a child of it holds the pipe, and ends the session at the first line of chatter on stdout.
 type process struct {
@@ -98,7 +100,7 @@ func (p *process) readMessages(stdout *io.PipeReader, messages *io.PipeWriter) {
 		}
 	}
 	if lines.Err() != nil {
-		p.logLine(fmt.Appendf(nil, "(a message of more than %d MiB)", mcp.DefaultMaxLineLength>>20))
+		messages.CloseWithError(errOversize)
 	}
 	messages.Close()
 }
@@ -130,7 +132,7 @@ func (p *process) String() string { return fmt.Sprintf("pid %d", p.command.Proce
 // explain puts the end of the process in place of the broken pipe that gave it away.
 func (p *process) explain(err error) error {
 	var answer *jsonrpc.Error
-	if errors.As(err, &answer) && !errors.Is(err, mcp.ErrConnectionClosed) || !p.exitsSoon() {
+	if errors.As(err, &answer) || errors.Is(err, errOversize) || !p.exitsSoon() {
 		return err
 	}
 	p.mu.Lock()

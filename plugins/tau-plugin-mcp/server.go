@@ -111,7 +111,7 @@ func (s *server) readTools(life context.Context, session *mcp.ClientSession) err
 	s.listing.Lock()
 	defer s.listing.Unlock()
 	var tools []*mcp.Tool
-	if offers := session.InitializeResult(); offers != nil && offers.Capabilities != nil && offers.Capabilities.Tools != nil {
+	if offers := session.InitializeResult().Capabilities; offers != nil && offers.Tools != nil {
 		for tool, err := range session.Tools(ctx, nil) {
 			if err != nil {
 				return err

@@ -106,6 +106,11 @@ def test_a_bad_policy_blocks_every_tool_until_it_is_mended(tau, policy, cause):
     reload = tau.ctl("reload", status=None)
     assert cause in reload.stdout + reload.stderr
 
+    tau.ctl("plugin", "disable", "guard")
+    tau.ctl("call", "shell", shell("true"))
+    tau.ctl("plugin", "enable", "guard")
+    tau.ctl("call", "shell", shell("true"), status=1)
+
     tau.configure(plugins={"guard": None})
     tau.ctl("reload")
     tau.ctl("call", "shell", shell("touch made"))

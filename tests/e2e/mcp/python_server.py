@@ -26,6 +26,11 @@ async def hang(marker: str) -> str:
             file.write("cancelled\n")
 
 
+@server.tool(structured_output=False)
+def flood() -> str:
+    return "x" * (17 << 20)
+
+
 @server.tool()
 async def grow(ctx: Context) -> str:
     server.add_tool(lambda: "new", name="added")

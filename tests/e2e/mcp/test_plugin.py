@@ -29,13 +29,17 @@ def stdio(*command, **keys):
     return {"command": command[0], "args": list(command[1:]), **keys}
 
 
-def connect(tau, **servers):
-    """Starts the plugin, and returns a session once no server is still connecting."""
+def install(tau, **servers):
     tau.install("tau-plugin-mcp")
     for server in servers.values():
         if "command" in server:
             server.setdefault("env", {})["TAU_TEST_ROOT"] = "$TAU_TEST_ROOT"
     tau.configure(plugins={"mcp": {"servers": servers}})
+
+
+def connect(tau, **servers):
+    """Starts the plugin, and returns a session once no server is still connecting."""
+    install(tau, **servers)
     session = tau.attach()
     wait_for(lambda: "connecting" not in session.submit("/mcp list").output, "the servers")
     return session
@@ -190,6 +194,22 @@ def test_a_tool_that_a_server_adds_appears(tau):
     call(session, "py__grow")
     wait_for(lambda: "py__added" in tools(session), "the new tool")
     assert call(session, "py__added") == "new"
+
+
+def test_a_slow_server_holds_up_nothing_and_its_tools_follow(tau):
+    script = f"until [ -e go ]; do sleep 0.1; done; exec {shlex.join(PYTHON_SERVER)}"
+    install(tau, py=stdio("sh", "-c", script, cwd=str(tau.project)))
+    session = tau.attach()
+    assert tools(session) == set()
+    (tau.project / "go").touch()
+    wait_for(lambda: "py__about" in tools(session), "the server's tools")
+
+
+def test_an_oversize_message_fails_only_its_call(tau):
+    session = connect(tau, py=stdio(*PYTHON_SERVER))
+    result = session.call("py__flood")
+    assert result.is_error and "more than 16 MiB" in result.content
+    assert alive(pid_of(session))
 
 
 def test_an_http_server_of_the_current_revision_gets_the_headers(tau, port):

@@ -62,24 +62,24 @@ class Lines:
 def test_a_client_lists_and_calls_tools_through_the_hooks(tau, mode):
     hooks = {
         "before_tool_exec": [
-            {"append": {"name": "!"}},
+            {"append": {"who": "!"}},
             reply("nobody", block_tool_execution=True, block_reason="not allowed"),
         ],
         "after_tool_exec": reply("secret", modified_tool_result="hidden"),
     }
     tau.fixture("hooks", on=hooks)
-    owner = tau.fixture("owner", tools=[tool("greet", name="string"), {"name": "no.arguments"}])
+    owner = tau.fixture("owner", tools=[tool("greet", who="string"), {"name": "no.arguments"}])
 
     async def talk(client):
         assert (client.protocol_version, client.server_info.name) == (REVISIONS[mode], "taud")
         greet, bare = (await client.list_tools()).tools
         assert (greet.name, greet.description) == ("greet", "The tool greet.")
-        assert greet.input_schema["properties"] == {"name": {"type": "string"}}
+        assert greet.input_schema["properties"] == {"who": {"type": "string"}}
         assert (bare.name, bare.input_schema["type"]) == ("no_arguments", "object")
 
-        assert await outcome(client, "greet", name="é\n") == (False, '{"name":"é\\n!"}')
-        assert await outcome(client, "greet", name="secret") == (False, "hidden")
-        failed, reason = await outcome(client, "greet", name="nobody")
+        assert await outcome(client, "greet", who="é\n") == (False, '{"who":"é\\n!"}')
+        assert await outcome(client, "greet", who="secret") == (False, "hidden")
+        failed, reason = await outcome(client, "greet", who="nobody")
         assert failed and "not allowed" in reason
         assert not (await client.call_tool("no_arguments")).is_error
 
