@@ -131,7 +131,7 @@ class Host:
     async def run_command(
         self, request: extension_pb2.RunCommandRequest
     ) -> extension_pb2.RunCommandResponse:
-        cancel_if_abandoned()
+        call = cancel_if_abandoned()
         if not (found := self._runtime.registry.commands.get(command_name(request.name))):
             raise CallError(f"no extension has the command /{request.name}")
         extension, command = found
@@ -143,6 +143,8 @@ class Host:
             self._runtime.problems.failed(extension, f"/{command.name}", error)
             raise CallError(summarize(error)) from None
         # A task that the handler started gets as far as it can before a one-off session closes.
+        # It does so as background work, which may not block the loop for long.
+        call.finished = True
         await asyncio.sleep(0)
         return extension_pb2.RunCommandResponse(output="" if output is None else valid_text(output))
 

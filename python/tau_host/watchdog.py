@@ -42,6 +42,18 @@ class Call:
 current_call: ContextVar[Call | None] = ContextVar("current_call", default=None)
 
 
+@contextmanager
+def impatience() -> Iterator[None]:
+    """For code that must be quick: it is treated as if taud had already stopped waiting."""
+    call = Call("", abandoned=True)
+    token = current_call.set(call)
+    try:
+        yield
+    finally:
+        call.finished = True
+        current_call.reset(token)
+
+
 class BlockedLoopError(RuntimeError):
     """Raised inside extension code that holds the loop for too long."""
 
@@ -83,7 +95,7 @@ class Watchdog:
             self._loop.call_soon_threadsafe(answered.set)
             while not answered.wait(self.PERIOD):
                 # Code outside Python runs no signal handler, so there is no telling whose it is.
-                if any(not call.abandoned for call in self._serving.copy()):
+                if any(not (call.abandoned or call.finished) for call in self._serving.copy()):
                     hopeless_since = time.monotonic()
                 elif time.monotonic() - hopeless_since > _SECONDS_UNTIL_EXIT:
                     _give_up()

@@ -114,6 +114,9 @@ absl::Status Extension::Attach(const std::vector<std::string>& previous_guards) 
   TAU_ASSIGN_OR_RETURN(const auto reply, Ask<wire::AttachResponse>(AgentMethod("Attach"), start_,
                                                                    request.SerializeAsString()));
   host_->Report(identity_, reply.diagnostics());
+  for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
+    if (diagnostic.severity() == "error") incomplete_ = true;
+  }
   return absl::OkStatus();
 }
 

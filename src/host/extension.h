@@ -49,6 +49,8 @@ class Extension : public std::enable_shared_from_this<Extension> {
   Dialect dialect() const { return dialect_; }
   // Without the host's own settings.
   std::shared_ptr<const PluginInfo> declared() const;
+  // Attach reported an error: some part of the plugin, such as a Python extension, did not load.
+  bool incomplete() const { return incomplete_; }
 
   Route RouteOf(CallKind kind) const;
   // After an agent route turned out to be unimplemented. False if there is no other to try.
@@ -94,6 +96,7 @@ class Extension : public std::enable_shared_from_this<Extension> {
   std::atomic<bool> runs_tools_ = false;
   // Until then, the start has still to read the declarations, and Refresh need not.
   std::atomic<bool> refreshable_ = false;
+  std::atomic<bool> incomplete_ = false;
 
   mutable std::mutex mu_;
   std::shared_ptr<const PluginInfo> declared_;

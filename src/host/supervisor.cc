@@ -105,6 +105,9 @@ absl::Status Supervisor::Replace(const LaunchSpec& spec, bool reloading, const C
     }
     report.Fail(extension->identity().plugin, absl::StrCat("Loaded, but ", refused.message()));
   }
+  if (reloading && extension->incomplete()) {
+    report.Fail(extension->identity().plugin, "Not every extension loaded. /session says why.");
+  }
   Remember(*extension->declared(), /*started=*/true);
   loaded_ = spec;
   const std::scoped_lock transition(transition_mu_);

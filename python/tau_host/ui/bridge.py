@@ -11,7 +11,7 @@ from tau_coding.extensions.payloads import NotifyLevel
 from tau_coding.extensions.runtime import ExtensionRuntime
 from tau_host.daemon import Daemon, valid_text
 from tau_host.ui.surfaces import Spot, Surfaces
-from tau_host.watchdog import current_call
+from tau_host.watchdog import current_call, impatience
 from tau_host.wire import agent_pb2, host_pb2
 from tau_host.wire.agent_pb2 import Question, Surface
 
@@ -22,6 +22,7 @@ _PLACEMENTS = {
     "above_prompt": Surface.PLACEMENT_ABOVE_PROMPT,
     "below_prompt": Surface.PLACEMENT_BELOW_PROMPT,
 }
+_NEVER_OFFERED = ("ctrl+c", "ctrl+d")
 _MAIN_VIEW = Spot("main view", Surface.PLACEMENT_MAIN)
 
 
@@ -175,6 +176,8 @@ class DaemonUi(ui.UiBridge):
             self._size = (request.columns, request.rows)
         if self._stage:
             await self._stage.prepare(self._size)
+        if request.key in _NEVER_OFFERED:
+            return agent_pb2.UiInputResponse()
         consumed = bool(request.key) and self._intercept(request)
         if self._stage and (request.key or request.paste):
             consumed = consumed or self._stage.deliver(request)
@@ -238,8 +241,9 @@ class DaemonUi(ui.UiBridge):
             from tau_host.ui.headless import key_event
 
             try:
-                if interceptor(key_event(request.key, request.character), self._prompt):
-                    return True
+                with impatience():
+                    if interceptor(key_event(request.key, request.character), self._prompt):
+                        return True
             except FAULTS as error:
                 self._remove_interceptor(ticket)
                 self._runtime.report_failure("a key interceptor, now set aside,", error)

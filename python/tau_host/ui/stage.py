@@ -36,6 +36,12 @@ _PUSHED_SCREEN = Spot("pushed screen", Surface.PLACEMENT_MAIN)
 class Frame(Container):
     """Holds one extension's widget. Its region of the screen is that widget's surface."""
 
+    def on_mount(self) -> None:
+        # Such a widget fills its container, which in a slot has no height of its own.
+        for widget in self.children:
+            if widget.styles.height is None and not self.has_class("main"):
+                widget.styles.height = "auto"
+
 
 @dataclass
 class _Mount:

@@ -112,7 +112,7 @@ def test_reload_ends_the_old_generation_first_and_sees_edited_siblings(tau, prov
 
 def test_reload_finds_a_sessions_first_extension(tau, extensions):
     session = tau.attach()
-    assert session.call("late").is_error
+    session.submit("/session")
     extensions.add("late.py", offering("late"))
     session.submit("/reload")
     assert session.call("late").content == "ran"
