@@ -54,9 +54,12 @@ api::Notice RetryNotice(const api::Retry& retry) {
 
 api::Notice CompactionNotice(const api::Compaction& compaction) {
   const std::string before = Plural(compaction.messages_before(), "message");
-  return MakeNotice("info", compaction.finished() ? absl::StrCat("Compacted ", before, " to ",
-                                                                 compaction.messages_after(), ".")
-                                                  : absl::StrCat("Compacting ", before, "…"));
+  if (!compaction.finished()) return MakeNotice("info", absl::StrCat("Compacting ", before, "…"));
+  if (compaction.messages_after() == compaction.messages_before()) {
+    return MakeNotice("info", absl::StrCat("The history still has ", before, "."));
+  }
+  return MakeNotice("info",
+                    absl::StrCat("Compacted ", before, " to ", compaction.messages_after(), "."));
 }
 
 Line ToolCallLine(const std::string& name, const std::string& arguments,

@@ -250,6 +250,9 @@ absl::StatusOr<std::string> Session::CompactNow(const std::string& focus, std::s
   auto outcome = Compact(agent_->BeginStep(unused, either.token()), *model, "manual", focus);
   RunOnWorker([] {});
   if (absl::IsNotFound(outcome.status())) return std::string(outcome.status().message());
+  // A request that the provider refuses is not the client's mistake.
+  if (absl::IsInvalidArgument(outcome.status()))
+    return absl::UnknownError(outcome.status().message());
   return outcome;
 }
 

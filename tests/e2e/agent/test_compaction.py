@@ -134,7 +134,9 @@ def test_a_failed_or_cancelled_compaction_changes_nothing(tau, provider, session
     before = session.history()
     gate = Gate()
     provider.script(http_error(400, "no summaries today"), gate)
-    assert "no summaries today" in tau.ctl("run", "--continue", "/compact", status=1).stderr
+    failed = tau.ctl("run", "--continue", "/compact", status=1)
+    assert "no summaries today" in failed.stderr
+    assert "Compacted" not in failed.stderr
     call = tau.control.begin("Submit", session_id=session.id, text="/compact")
     gate.wait_until_reached()
     call.cancel()

@@ -47,10 +47,10 @@ def test_a_session_is_shown_exported_and_deleted(tau, provider):
         assert session_id in tau.ctl(*command, status=1).stderr
 
 
-def test_deleting_a_session_in_use_never_leaves_half_of_it(tau, provider):
+def test_a_session_in_use_cannot_be_deleted(tau, provider):
     session = tau.attach()
     session.prompt("hi")
-    assert "open" in tau.ctl("sessions", "delete", session.id, status=1).stderr
+    assert "in use" in tau.ctl("sessions", "delete", session.id, status=1).stderr
     session.prompt("still here")
     assert len(session.history()) == 4
 

@@ -182,10 +182,12 @@ def test_a_refused_key_says_what_to_set_and_the_session_goes_on(tau, provider):
 
 
 def test_an_unreachable_provider_is_named_with_its_address(tau, provider):
+    tau.configure(providers={"scripted": {"max_attempts": 1}})
     provider.close()
     failed = tau.ctl("run", "hi", status=1)
     assert "scripted" in failed.stderr
-    assert f"127.0.0.1:{provider.port}" in failed.stderr
+    assert str(provider.port) in failed.stderr
+    assert "base_url" in failed.stderr
 
 
 def test_tools_and_keys_use_the_clients_directory_and_environment(tau, provider):

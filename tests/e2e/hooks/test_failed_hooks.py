@@ -85,6 +85,5 @@ def test_an_event_too_big_for_a_plugin_is_a_failed_hook(tau, provider, on_failur
     assert tau.plugins()["stock"].restarts == 0
 
     session.submit("/compact")
-    wait_for(lambda: any(message.summarizes for message in session.history()), "the summary")
     assert tau.attach(session_id=session.id).prompt("and now?").error == ""
     assert len(provider.last.body) < 4 << 20

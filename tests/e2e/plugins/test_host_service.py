@@ -112,7 +112,7 @@ def test_a_hook_can_read_its_session_while_the_turn_waits_for_it(tau, provider):
 def test_get_available_models_lists_the_configured_ones(tau, provider, caller):
     plugin = caller("curious")
     models = plugin.ask(tau.attach(), "GetAvailableModels")["models"]
-    assert {"scripted:small", "scripted:large"} <= set(models)
+    assert sorted(models) == ["large", "small"]
 
 
 def test_a_notification_goes_to_the_session_being_served(tau, provider, caller):
@@ -144,5 +144,5 @@ def test_log_writes_one_line_with_the_plugins_name_and_fields(tau, caller):
     entry = {"level": "warn", "message": "low\non ink", "fields": {"colour": "cyan"}}
     caller("printer").ask(tau.attach(), "Log", entry=entry)
     [line] = wait_for(lambda: [line for line in tau.log().splitlines() if "on ink" in line])
-    for fact in ("printer", "warn", "low", "colour=cyan"):
+    for fact in ("printer", "WARN", "low", "colour=cyan"):
         assert fact in line

@@ -39,7 +39,7 @@ def test_a_tool_that_times_out_has_its_context_cancelled(tau, provider):
 def test_on_a_clash_the_first_keeps_the_name_and_both_are_named(tau, provider):
     first = tau.fixture("first", tools=[tool("search")], on={"start": {"wait": "second-up"}})
     second = tau.fixture("second", tools=[tool("search"), tool("read")])
-    second.on("GetTools", {"touch": "second-up"})
+    second.on("GetMetadata", {"touch": "second-up"})
     first.on("tool:*", reply(content="from first"))
     second.on("tool:*", reply(content="from second"))
     session = tau.attach()
