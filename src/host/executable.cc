@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <filesystem>
 #include <set>
 
@@ -76,14 +78,24 @@ const std::string& BootId() {
   return kId;
 }
 
+// std::filesystem::copy_file would report a full disk as an I/O error.
+std::error_code CopyProgram(const std::string& from, const fs::path& to) {
+  constexpr size_t kBytesPerCall = size_t{1} << 30;
+  const UniqueFd in(open(from.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!in) return {errno, std::generic_category()};
+  const UniqueFd out(open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500));
+  ssize_t sent = out ? 1 : -1;
+  while (sent > 0) sent = sendfile(out.get(), in.get(), nullptr, kBytesPerCall);
+  return {sent == 0 ? 0 : errno, std::generic_category()};
+}
+
 absl::Status MakeCopy(const Executable& executable, const std::string& stamp) {
   const fs::path target = executable.path;
   const fs::path draft = target.parent_path() / ("." + RandomHex(8));
   std::error_code error;
   fs::create_directories(target.parent_path(), error);
   if (!error) fs::permissions(target.parent_path().parent_path(), fs::perms::owner_all, error);
-  if (!error) fs::copy_file(executable.origin, draft, error);
-  if (!error) fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_exec, error);
+  if (!error) error = CopyProgram(executable.origin, draft);
   const bool unchanged = FileStamp(executable.origin) == stamp;
   if (!error && unchanged) fs::rename(draft, target, error);
   unlink(draft.c_str());

@@ -18,6 +18,7 @@ from soak_settings import LONG, SEED
 SESSIONS, WARM_UP_TURNS, TURNS = (50, 1000, 10_000) if LONG else (8, 80, 160)
 TURNS_PER_FAULT = 50 if LONG else 20
 TURNS_PER_SESSION = 20 if LONG else 5
+IDLE_WORKER_SECONDS = 2
 MIB = 1 << 20
 
 
@@ -33,7 +34,7 @@ def install_plugins(tau):
         "3-worker": (["tools"], {"tool:work": {"jitter": 5, **reply(content="worked")}}),
         "4-memo": (["events:context"], {"context": reply(inject_messages=[message("user", "+")])}),
         "5-route": (["events:before_llm_call"], {"before_llm_call": reply(add_headers={"A": "b"})}),
-        "6-mark": (["events:after_tool_exec"], {"after_tool_exec": reply("x", diagnostics=[])}),
+        "6-mark": (["events:after_tool_exec"], {"after_tool_exec": reply("blocked", modified_tool_result="no")}),
         "7-panel": (["views", "events"], {"turn_end": panel}),
         "8-state": (["events:turn_end"], {"turn_end": host("SetConfig", key="k", value="${pid}")}),
     }
@@ -124,6 +125,7 @@ class Soak:
             return len(pids) == len(self.plugins) and running <= pids
 
         wait_for(settled, "replaced processes to end")
+        time.sleep(IDLE_WORKER_SECONDS + 1)
 
     def resources(self):
         daemon = psutil.Process(self.tau.daemon.pid)
@@ -158,9 +160,10 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     began = time.monotonic()
     soak.run(TURNS)
     elapsed = time.monotonic() - began
+    cpu = sum(psutil.Process(tau.daemon.pid).cpu_times()[:2])
     soak.settle()
     allowed = {**warm, "resident MiB": warm["resident MiB"] * 1.25 + 4}
-    if b"libasan" in (maps := _maps(tau)) or b"libtsan" in maps:
+    if sanitized(tau):
         del allowed["resident MiB"]
 
     def excess():
@@ -172,6 +175,7 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     durations = sorted(duration for duration, _ in soak.turns)
     worked = sum(worked for _, worked in soak.turns)
     print(f"\n{len(durations)} turns in {SESSIONS} sessions, {elapsed:.0f} s, seed {SEED}")
+    print(f"taud used {cpu:.0f} s of CPU, the warm-up included")
     print(f"faults: {dict(soak.faults)}; the allowed call ran in {worked} turns")
     print(f"median turn {durations[len(durations) // 2]:.2f} s, longest {durations[-1]:.2f} s")
     print(f"after the warm-up: {warm}\nat the end:        {soak.resources()}")
@@ -182,6 +186,6 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     assert not excess()
 
 
-def _maps(tau):
-    with open(f"/proc/{tau.daemon.pid}/maps", "rb") as maps:
-        return maps.read()
+def sanitized(tau):
+    """A sanitizer holds freed memory back."""
+    return any("san.so" in region.path for region in psutil.Process(tau.daemon.pid).memory_maps())

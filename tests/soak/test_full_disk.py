@@ -14,7 +14,7 @@ from harness.steps import assert_paired, host
 
 ON_A_SMALL_DISK = f"""#!/bin/sh
 exec unshare --map-root-user --mount sh -ec '
-  mount -t tmpfs -o size=4m,mode=700 none "$TAU_CONFIG_DIR"
+  mount -t tmpfs -o size=32m,mode=700 none "$TAU_CONFIG_DIR"
   cp "$HOME/config.yaml" "$TAU_CONFIG_DIR"
   exec "{BIN}/taud"'
 """
@@ -51,7 +51,7 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(tau, provider):
     session.submit("during")
     gate.wait_until_reached()
     with suppress(OSError):
-        (disk / "ballast").write_bytes(bytes(8 << 20))
+        (disk / "ballast").write_bytes(bytes(32 << 20))
     gate.open()
     assert says_the_disk_is_full(session.finish().error)
     assert not (tau.project / "ran").exists()
@@ -60,6 +60,10 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(tau, provider):
     assert says_the_disk_is_full(refusal.value.details())
     assert says_the_disk_is_full(session.submit("/put refused").output)
     assert json.loads((disk / "plugin-state.json").read_text()) == {"store": {"before": "v"}}
+    Fixture(tau.home / "plugins/late")
+    tau.control.Reload(client=tau.client_context())
+    assert says_the_disk_is_full(tau.plugins()["late"].error)
+    assert tau.plugins()["store"].state == "ready"
 
     (disk / "ballast").unlink()
     assert session.prompt("after").error == ""
