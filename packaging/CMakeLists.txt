@@ -20,8 +20,8 @@ install(DIRECTORY ../docs/ DESTINATION share/doc/taud FILES_MATCHING PATTERN *.m
 install(FILES ../config/config.example.yaml DESTINATION share/doc/taud)
 install(DIRECTORY ../examples DESTINATION share/doc/taud PATTERN __pycache__ EXCLUDE)
 # The terms of the Debian packages whose code is compiled in.
-foreach(package libboost1.81-dev libcli11-dev libjs-markdown-it libvalijson-dev nlohmann-json3-dev
-                node-diff)
+foreach(package libabsl-dev libboost1.81-dev libcli11-dev libgrpc-dev libjs-markdown-it
+                libprotobuf-dev libvalijson-dev nlohmann-json3-dev node-diff)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/taud/third-party
           RENAME ${package} OPTIONAL)
 endforeach()
@@ -43,9 +43,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The daemon taud and its client tauctl, with the bundled plugins, the host for
 Python extensions, and the SDKs for plugins in Go and C++.")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "g++, make, cmake, pkg-config, libgrpc++-dev, libprotobuf-dev, nlohmann-json3-dev")
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PackageDepends.cmake)
-set(CPACK_TAU_LIB_DIR ${TAU_LIB_DIR})
+set(CPACK_TAU_BUILD_DIR ${PROJECT_BINARY_DIR})
 include(CPack)

@@ -1,13 +1,28 @@
-# Runs during packaging, to name what dpkg-shlibdeps cannot see. The libraries in the Python host's
-# environment fit one minor version of Python.
+# Runs during packaging, to work out the package's dependencies.
 
+set(build ${CPACK_TAU_BUILD_DIR})
+
+# The libraries in the Python host's environment fit one minor version of Python.
 execute_process(
-  COMMAND ${CPACK_TAU_LIB_DIR}/python/bin/python -c
-          "from sys import version_info as v; print(f'python3 (>= 3.{v.minor}), python3 (<< 3.{v.minor + 1})')"
-  OUTPUT_VARIABLE python
-  OUTPUT_STRIP_TRAILING_WHITESPACE
+  COMMAND ${build}/lib/tau/python/bin/python -c "import sys; print(sys.version_info.minor, end='')"
+  OUTPUT_VARIABLE minor
   RESULT_VARIABLE failed)
 if(failed)
   message(FATAL_ERROR "The Python host is not built. Run scripts/package, which builds all parts.")
 endif()
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, curl, ${python}")
+math(EXPR next "${minor} + 1")
+
+# CPack's own search for binaries would start a process for each of some thousands of Python files.
+file(GLOB programs ${build}/bin/taud ${build}/bin/tauctl ${build}/bin/tau-plugin-*
+     ${build}/lib/tau/tau-keeper)
+file(GLOB_RECURSE modules ${build}/lib/tau/python/lib/*.so)
+file(WRITE ${build}/packaging/debian/control "")
+execute_process(
+  COMMAND dpkg-shlibdeps -O --warnings=0 ${programs} ${modules}
+  WORKING_DIRECTORY ${build}/packaging
+  OUTPUT_VARIABLE libraries
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "shlibs:Depends=" "" libraries "${libraries}")
+
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "${libraries}, ca-certificates, curl, python3 (>= 3.${minor}), python3 (<< 3.${next})")
