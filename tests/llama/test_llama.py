@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness import wait_for
-from harness.steps import reply
+from harness.steps import message, reply, tool
 
 CONTEXT_WINDOW = 4096
 
@@ -51,16 +51,16 @@ def api(request, tau, server):
     """llama-server speaks both."""
     models = {"smol": {"max_tokens": 80, "temperature": 0}}
     provider = {"type": request.param, "base_url": f"{server}/v1", "models": models}
-    tau.configure(providers={"llama": provider})
+    tau.configure(providers={"llama": provider}, host={"max_steps": 3})
     return request.param
 
 
 def converse(tau, prompt):
     session = tau.attach()
     error = session.prompt(prompt).error
-    for message in session.history():
-        calls = [f"{call.name} {call.arguments}" for call in message.tool_calls]
-        print(f"\n  {message.role}: {message.content[:300]!r}", *calls, end="")
+    for said in session.history():
+        calls = [f"{call.name} {call.arguments}" for call in said.tool_calls]
+        print(f"\n  {said.role}: {said.content[:120]!r}", *calls, end="")
     print(f"\n  error: {error}" if error else "")
     return session, error
 
@@ -78,25 +78,38 @@ def test_a_plugins_injected_prompt_changes_the_answer(tau, api):
     assert len(after.all("delta")) > 1
 
 
-def test_the_model_calls_a_plugins_tool_and_reads_the_result(tau, api):
-    # A model this small calls nothing unless the server's grammar makes it. The plugin then
-    # switches to settings without that, or it would call for ever.
-    forced = {"tool_choice": "required" if api == "openai" else {"type": "any"}}
-    settings = {"max_tokens": 200, "temperature": 0, "extra_body": forced}
-    tau.configure(providers={"llama": {"models": {"forced": settings}}})
-    schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+@pytest.mark.parametrize("api", ["openai"], indirect=True)
+def test_the_model_calls_a_plugins_tool_and_the_server_takes_the_result(tau, api):
+    def example(city):
+        function = {"name": "get_weather", "arguments": json.dumps({"city": city})}
+        call = {"id": city, "type": "function", "function": function}
+        return [
+            message("user", f"What is the weather in {city}?"),
+            message("assistant", tool_calls=[call]),
+            message("tool", "It is 25 degrees and sunny.", tool_call_id=city),
+            message("assistant", f"In {city} it is 25 degrees and sunny."),
+        ]
+
+    # A model this small calls a tool only by imitation, so the plugin puts examples first.
+    # It would repeat its own call for ever, so the plugin then forbids calls.
+    question = "What is the weather in Oslo?"
+    examples = [*example("Rome"), *example("Lima"), message("user", question)]
+    show = reply(remove_message_indices=[0], inject_messages=examples)
+    no_calls = {"max_tokens": 16, "temperature": 0, "extra_body": {"tool_choice": "none"}}
+    tau.configure(providers={"llama": {"models": {"no-calls": no_calls}}})
     plugin = tau.fixture(
         "weather",
-        tools=[{"name": "get_weather", "description": "A city's weather.", "input_schema": schema}],
+        tools=[tool("get_weather", city="string")],
         on={
-            "before_llm_call": {"unless": "17 degrees", **reply(modified_model_id="forced")},
+            "context": {"unless": "foggy", **show},
+            "before_llm_call": reply("foggy", modified_model_id="no-calls"),
             "tool:get_weather": reply(content="It is 17 degrees and foggy."),
         },
     )
-    session, error = converse(tau, "Call get_weather for the city Oslo.")
+    session, error = converse(tau, question)
     assert error == ""
     assert json.loads(plugin.requests("tool:get_weather")[0]["arguments"]) == {"city": "Oslo"}
-    assert session.history()[-1].role == "assistant"
+    assert [said.role for said in session.history()] == ["user", "assistant", "tool", "assistant"]
 
 
 def test_a_real_overflow_is_recognised(tau, api):
