@@ -42,7 +42,7 @@ def measure(tauctl: Path, home: Path) -> dict[str, list[float]]:
         output = subprocess.check_output([tauctl, *arguments], cwd=home, env=environment, text=True)
         return (time.perf_counter() - started) * 1000, output
 
-    run("plugins")
+    run("tools")
     try:
         for _ in range(ROUNDS):
             without, _ = run("call", "read", '{"path": "usage.py"}')

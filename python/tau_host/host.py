@@ -47,6 +47,7 @@ class Host:
         self._runtime = runtime
         self._observer = Observer(runtime.hooks)
         self._session: SessionMirror
+        self._last_failure: BaseException | None = None
         self.manifest = Manifest(runtime)
         self.ui = DaemonUi(daemon, runtime)
         runtime.set_ui_bridge(self.ui)
@@ -172,6 +173,10 @@ class Host:
         return agent_pb2.RenderResponse(rendering=rendering)
 
     def background_failed(self, error: BaseException) -> None:
+        # SystemExit comes once more for each task that awaited the one that raised it.
+        if error is self._last_failure:
+            return
+        self._last_failure = error
         if not self.ui.blame_widget(error):
             self._runtime.report_failure("a background task", error)
 

@@ -33,8 +33,8 @@ def main() -> None:
 
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
-    daemon, runtime = Daemon(), ExtensionRuntime()
-    host = Host(selection, daemon, runtime)
+    daemon = Daemon()
+    host = Host(selection, daemon, ExtensionRuntime())
     loop.set_exception_handler(lambda _, context: _on_loop_error(host, context))
     stopped = asyncio.Event()
     server = PluginServer(
@@ -42,16 +42,20 @@ def main() -> None:
     )
     print(server.start())
 
-    life = loop.create_task(_live(host, stopped))
+    try:
+        _run(loop, loop.create_task(_live(host, stopped)), host)
+    finally:
+        server.stop()
+
+
+def _run(loop: asyncio.AbstractEventLoop, life: asyncio.Task[None], host: Host) -> None:
+    """Runs the loop until `life` ends, whatever extensions do to stop it sooner."""
+    life.add_done_callback(lambda _: loop.stop())
     while not life.done():
         try:
-            loop.run_until_complete(life)
+            loop.run_forever()
         except (SystemExit, KeyboardInterrupt) as error:
-            host.background_failed(error)
-        except RuntimeError:
-            if not life.done():
-                runtime.problems.warn(None, "an extension stopped the event loop, which runs on")
-    server.stop()
+            loop.call_soon(host.background_failed, error)
 
 
 def _parse_arguments() -> Selection:
@@ -78,7 +82,8 @@ async def _live(host: Host, stopped: asyncio.Event) -> None:
 
 
 def _on_loop_error(host: Host, context: dict[str, Any]) -> None:
-    if error := context.get("exception"):
+    error = context.get("exception")
+    if isinstance(error, Exception):
         host.background_failed(error)
-    else:
+    else:  # What stops the loop has been reported by _run.
         print(context["message"], file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 
 from tau_agent.generation import Generation
@@ -17,6 +18,8 @@ from tau_host.daemon import Daemon, valid_text
 from tau_host.transcript import to_message
 from tau_host.wire import agent_pb2
 
+_announcing_entry = ContextVar("announcing_entry", default=False)
+
 
 class SessionMirror:
     """A SessionView that taud keeps current. Use it on the loop."""
@@ -26,7 +29,6 @@ class SessionMirror:
     ) -> None:
         self._daemon = daemon
         self._hooks = hooks
-        self._announcing_entry = False
         # JSON, parsed for each reader, so that each has its own copy.
         self._transcript: list[str] = []
         self.project_trust_resolution: ProjectTrustResolution | None = ProjectTrustResolution(
@@ -79,12 +81,12 @@ class SessionMirror:
         entry = CustomEntry(namespace=namespace, data=json.loads(stored.data_json))
         self.entries.append(entry)
         # A handler that stores every event would otherwise never end.
-        if not self._announcing_entry:
-            self._announcing_entry = True
+        if not _announcing_entry.get():
+            token = _announcing_entry.set(True)
             try:
                 await self._hooks.announce(EntryAppendedEvent(entry=entry.model_copy(deep=True)))
             finally:
-                self._announcing_entry = False
+                _announcing_entry.reset(token)
 
     def _take(self, context: agent_pb2.SessionContext) -> None:
         self.cwd = Path(context.cwd)

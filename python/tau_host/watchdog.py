@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from types import FrameType
 
-from tau_coding.extensions.loader import MODULE_PREFIX, package_of
+from tau_coding.extensions.modules import is_extension_code
 
 # How long code may hold the loop after taud has stopped waiting for it.
 _SECONDS_WHEN_ABANDONED = 2
@@ -112,9 +112,7 @@ class Watchdog:
             self._held_since = now
             return
         stack = (caller for caller, _ in traceback.walk_stack(frame))
-        if now - self._held_since > limit and any(
-            package_of(caller).startswith(MODULE_PREFIX) for caller in stack
-        ):
+        if now - self._held_since > limit and any(map(is_extension_code, stack)):
             self._held_since = now
             raise BlockedLoopError(
                 "it blocked the event loop and was interrupted. Use await or asyncio.to_thread"

@@ -2,16 +2,18 @@
 
 import sys
 import traceback
+from itertools import dropwhile
 from pathlib import Path
 
+from tau_coding.extensions.modules import MODULE_PREFIX, is_extension_code, package_of
 from tau_coding.paths import TauPaths
 
 # What is caught around extension code. It leaves out only the cancellation of a task.
 FAULTS = (Exception, SystemExit, KeyboardInterrupt)
 
 _OUR_PACKAGES = ("tau_agent", "tau_ai", "tau_coding", "tau_host")
-_OUR_FOLDERS = tuple(f"{Path(__file__).parents[2] / package}/" for package in _OUR_PACKAGES)
-_MAX_FRAMES = 8
+# A long traceback loses its middle.
+_FRAMES_AT_EACH_END = 4
 _SEE_DOCS = "`tauctl docs python.md` lists what it provides."
 
 
@@ -27,17 +29,19 @@ def summarize(error: BaseException) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """The summary, a remedy if one is known, and the traceback without the host's own frames."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(("<frozen ", *_OUR_FOLDERS))
-    ]
+    """The summary, a remedy if one is known, and the traceback from the extension's code on."""
+    steps = dropwhile(
+        lambda step: not is_extension_code(step[0]), traceback.walk_tb(error.__traceback__)
+    )
+    frames = traceback.StackSummary.extract(
+        step for step in steps if package_of(step[0]) not in (*_OUR_PACKAGES, "importlib")
+    )
     lines = [summarize(error), _remedy(error)]
+    del frames[_FRAMES_AT_EACH_END:-_FRAMES_AT_EACH_END]
     if frames:
         lines += [
             "Traceback (most recent call last):",
-            *traceback.format_list(frames[-_MAX_FRAMES:]),
+            *traceback.format_list(frames),
         ]
     if isinstance(error, SyntaxError):
         lines += traceback.format_exception_only(error)[:-1]
@@ -54,7 +58,7 @@ def _remedy(error: BaseException) -> str:
         return f"taud does not provide that part of the Python Tau. {_SEE_DOCS}"
     if "no known parent package" in str(error):
         return "A file given by itself has no sibling modules: give its folder."
-    if isinstance(error, ModuleNotFoundError) and not package.startswith("tau_extension_"):
+    if isinstance(error, ModuleNotFoundError) and not package.startswith(MODULE_PREFIX):
         return (
             f"If it is a module beside the extension, write `from . import {package}`. Otherwise "
             f"run: {sys.executable} -m pip install --target {library_folder()} PACKAGE"

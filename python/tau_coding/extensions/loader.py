@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from tau_coding.extensions.discovery import DiscoveredExtension, discover_extensions
 from tau_coding.extensions.failures import FAULTS, describe
+from tau_coding.extensions.modules import MODULE_PREFIX
 from tau_coding.resources import ResourceDiagnostic, TauResourcePaths
 
-MODULE_PREFIX = "tau_extension_"
 _numbers = itertools.count(1)
 
 
@@ -70,11 +70,6 @@ def load_extensions(paths: TauResourcePaths, **where: Any) -> ExtensionLoadResul
                 ResourceDiagnostic("extension", message, extension.path, extension.name, "error")
             )
     return ExtensionLoadResult(tuple(loaded), tuple(diagnostics))
-
-
-def package_of(frame: FrameType) -> str:
-    """The top-level package of the code that runs in the frame."""
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def unload_module(name: str) -> None:

@@ -17,7 +17,8 @@ from tau_coding.extensions.extension import Extension
 from tau_coding.extensions.failures import FAULTS, describe
 from tau_coding.extensions.hooks import Hooks
 from tau_coding.extensions.hooks import InputHookOutcome as InputHookOutcome
-from tau_coding.extensions.loader import load_extensions, package_of, unload_module
+from tau_coding.extensions.loader import load_extensions, unload_module
+from tau_coding.extensions.modules import package_of
 from tau_coding.extensions.outcome import ToolOutcome
 from tau_coding.extensions.payloads import (
     CustomMessageView,

@@ -11,6 +11,7 @@ from textual.css.errors import StylesheetError
 from textual.errors import NoWidget
 from textual.events import Paste
 from textual.message_pump import MessagePump
+from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.worker import WorkerFailed
@@ -188,13 +189,16 @@ class Stage:
         if isinstance(error, WorkerFailed):
             error = error.error
         suspects = [*_widgets_in(error), source]
-        mount = self._mount_of(suspects)
-        if mount is None and not any(map(_frame_around, suspects)):
-            # No widget is in sight, not even one that is on its way out.
-            mount = next(reversed(self._mounts.values()), None)
-        if mount:
+        must_restart = isinstance(error, StylesheetError)
+        if mount := self._mount_of(suspects):
             self._set_aside(mount, error)
-        self._spawn(self._recover(self._app, must_restart=isinstance(error, StylesheetError)))
+        elif len(self._app.screen_stack) > 1:
+            self._report("a widget's screen, now closed,", error)
+            must_restart = True
+        elif self._mounts and not any(_is_plain_widget(suspect) for suspect in suspects):
+            # No widget is in sight, not even one that is on its way out: the newest is likeliest.
+            self._set_aside(next(reversed(self._mounts.values())), error)
+        self._spawn(self._recover(self._app, must_restart))
 
     async def _recover(self, app: HeadlessApp, must_restart: bool) -> None:
         """Rules that do not parse stay in an app's stylesheet, and fail every later widget."""
@@ -268,6 +272,10 @@ def _screen_size(frontend: tuple[int, int]) -> tuple[int, int]:
 
 def _lines(strips: Iterable[Strip]) -> list[Line]:
     return [spans.without_padding(spans.from_segments(strip)) for strip in strips]
+
+
+def _is_plain_widget(node: object) -> bool:
+    return isinstance(node, Widget) and not isinstance(node, Screen)
 
 
 def _frame_around(node: object) -> Frame | None:

@@ -221,3 +221,44 @@ def test_an_interceptor_or_widget_that_hangs_is_set_aside(tau, extensions):
     wait_for_notice(session, "it stopped taking keys")
     wait_for_keyboard(session, intercept=False, focused=False)
     assert host_of(session).restarts == 0
+
+
+def test_a_pushed_screen_shows_as_the_main_view_and_new_starts_afresh(tau, extensions):
+    extensions.add(
+        "modal.py",
+        WIDGETS
+        + """
+    from textual.screen import Screen
+    class Sheet(Screen):
+        AUTO_FOCUS = "Input"
+        def compose(self): yield Input("typed: ", select_on_focus=False)
+        def on_input_submitted(self): raise ValueError("in a screen")
+    def setup(tau):
+        components, made = tau.context.ui.components, []
+        @tau.on("session_start")
+        async def count(event):
+            for number in range(40):
+                label = f"{event.reason} {number}"
+                components.set_slot_widget(
+                    "count", lambda theme, label=label: made.append(Static(label)) or made[-1])
+                await asyncio.sleep(number % 3 * 0.005)
+        tau.on("session_shutdown", lambda event: note("left", event.reason))
+        tau.register_command("push", lambda args, context: made[-1].app.push_screen(Sheet()) and "")
+    """,
+    )
+    session = tau.attach("full")
+    wait_until_shown(session, "count", "startup 39")
+    for last_key in ("escape", "enter"):
+        session.submit("/push")
+        wait_until_shown(session, "pushed screen", "typed:")
+        assert press(session, "x") == [True]
+        wait_until_shown(session, "pushed screen", "typed: x")
+        press(session, last_key)
+        wait_for(lambda: list(surfaces(session)) == ["count"], "the screen to close")
+        wait_for_keyboard(session, intercept=False, focused=False)
+    (notice,) = session.all("notice")
+    assert "a widget's screen, now closed, failed: ValueError" in notice.text
+
+    tau.control.Detach(session_id=session.id, client_id=session.snapshot.client_id, reason="new")
+    assert extensions.noted("left") == ["new"]
+    wait_until_shown(tau.attach("full", reason="new"), "count", "new 39")
