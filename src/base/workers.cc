@@ -1,5 +1,7 @@
 #include "base/workers.h"
 
+#include <pthread.h>
+
 #include <chrono>
 #include <utility>
 
@@ -46,6 +48,7 @@ void Workers::RunAll(size_t count, const std::function<void(size_t)>& task) {
 }
 
 void Workers::Serve(std::list<std::thread>::iterator self) {
+  pthread_setname_np(pthread_self(), "tau-worker");
   std::unique_lock lock(mu_);
   while (true) {
     ++idle_;

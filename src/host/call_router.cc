@@ -87,7 +87,9 @@ void CallRouter::PostDelta(const std::string& session_id, string_view event, str
                            bool first) {
   Locked locked(*this);
   if (refusal_) return;
-  NoteDropped(locked, session_id, LaneOf(session_id).waiting.PushDelta(event, text, first));
+  SessionLane& lane = LaneOf(session_id);
+  lane.session_closed = false;
+  NoteDropped(locked, session_id, lane.waiting.PushDelta(event, text, first));
   Pump(locked, session_id);
 }
 
@@ -131,12 +133,11 @@ void CallRouter::FinishSession(const std::string& session_id, Clock::time_point 
   std::unique_lock lock(mu_);
   call_ended_.wait_until(lock, deadline, [&] {
     const auto lane = lanes_.find(session_id);
-    return lane == lanes_.end() ||
-           (lane->second.waiting.empty() && lane->second.event_in_flight == 0);
+    return lane == lanes_.end() || lane->second.Idle();
   });
   const auto lane = lanes_.find(session_id);
   if (lane == lanes_.end()) return;
-  lane->second.waiting.DropSnapshot();
+  lane->second.session_closed = true;
   if (lane->second.Unused()) lanes_.erase(lane);
 }
 
@@ -185,7 +186,7 @@ void CallRouter::SendEvent(Locked& locked, SessionLane& lane,
                    .body = PluginRequest::BodyOf(event),
                    .timeout = event_timeout_};
   call->done = [self = shared_from_this(), event](const PluginAnswer& answer) {
-    self->OnEventAnswer(*event, answer);
+    self->ReportOn(*event, answer);
   };
   lane.event_in_flight = call->id;
   calls_.emplace(call->id, call);
@@ -253,7 +254,7 @@ void CallRouter::Finish(Locked& locked, uint64_t id, PluginAnswer answer) {
   call_ended_.notify_all();
 }
 
-void CallRouter::OnEventAnswer(const EncodedEvent& event, const PluginAnswer& answer) {
+void CallRouter::ReportOn(const EncodedEvent& event, const PluginAnswer& answer) {
   if (answer.bytes.ok() && answer.bytes->empty()) return;
   const TaskGroup::Ticket ticket = context_.tasks->Enter();
   if (!ticket) return;

@@ -30,7 +30,7 @@ struct PluginRequest {
   // The tail goes only to a method of AgentExtensionService.
   RpcBody body;
   absl::Duration timeout;
-  // Once this call has been sent, the process gets no other.
+  // Once this call has been sent, the process gets no other. PauseWaitingCalls leaves it out.
   bool last = false;
 };
 
@@ -58,6 +58,8 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
   PluginAnswer CallAndWait(PluginRequest request);
   void Post(std::shared_ptr<const EncodedEvent> event);
   void PostDelta(const std::string& session_id, string_view event, string_view text, bool first);
+  // Shows the failure or the diagnostics of an event whose reply has no other effect.
+  void ReportOn(const EncodedEvent& event, const PluginAnswer& answer);
   void SetEventTimeout(absl::Duration timeout);
 
   // None of these three touches the calls that have been sent.
@@ -70,11 +72,15 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
 
   // Waits for the calls that the process has now. Time with a dialog open does not count.
   void AwaitCalls(const Extension& extension, Patience patience);
+  // While the result lives, time does not count for the calls that wait.
+  std::shared_ptr<const void> PauseWaitingCalls() { return BeginPause(std::nullopt); }
   // Gives a session's events until `deadline` to arrive, and forgets the session.
   void FinishSession(const std::string& session_id, std::chrono::steady_clock::time_point deadline);
 
   std::vector<Caller::Serving> Serving(int process, const std::string& call_id) override;
-  std::shared_ptr<const void> PauseTimers(const std::string& session_id) override;
+  std::shared_ptr<const void> PauseTimers(const std::string& session_id) override {
+    return BeginPause(session_id);
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -92,16 +98,18 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
     std::optional<std::stop_callback<std::function<void()>>> on_stop;
   };
   struct SessionLane {
-    bool Unused() const {
-      return waiting.empty() && event_in_flight == 0 && !waiting.has_snapshot();
-    }
+    bool Idle() const { return waiting.empty() && event_in_flight == 0; }
+    bool Unused() const { return Idle() && (session_closed || !waiting.has_snapshot()); }
 
     Lane waiting;
     // The posted event that has been sent and not answered, or 0.
     uint64_t event_in_flight = 0;
+    bool session_closed = false;
   };
+  // A session's calls, or else all the calls that wait.
+  using PauseScope = std::optional<std::string>;
   struct Pause {
-    int dialogs = 0;
+    int holders = 0;
     Clock::time_point since;
   };
   struct Refusal {
@@ -123,13 +131,14 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
   SessionLane& LaneOf(const std::string& session_id);
 
   void OnReply(uint64_t id, bool agent_route, absl::StatusOr<std::string> reply);
-  void OnEventAnswer(const EncodedEvent& event, const PluginAnswer& answer);
 
   // In call_timers.cc.
   void StartTimer(PendingCall& call);
   void WakeBy(Clock::time_point time);
   void ExpireCalls();
-  void ResumeTimers(const std::string& session_id);
+  static bool Covers(const PauseScope& scope, const PendingCall& call);
+  std::shared_ptr<const void> BeginPause(const PauseScope& scope);
+  void EndPause(const PauseScope& scope);
 
   const PluginContext context_;
   const std::shared_ptr<PluginMetrics> metrics_;
@@ -146,7 +155,7 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
   std::map<uint64_t, std::shared_ptr<PendingCall>> calls_;
   // By session id; `schedule` has the empty one. A lane with nothing in it is removed.
   std::map<std::string, SessionLane> lanes_;
-  std::map<std::string, Pause> pauses_;
+  std::map<PauseScope, Pause> pauses_;
   // One timer serves every call. It is moved only for an earlier deadline, so most calls cost none.
   EventLoop::Handle watchdog_;
   Clock::time_point watchdog_at_ = Clock::time_point::max();

@@ -38,10 +38,14 @@ void CallRouter::ExpireCalls() {
   const Clock::time_point now = Clock::now();
   Clock::time_point next = Clock::time_point::max();
   std::vector<PendingCall*> expired;
-  for (const auto& [id, call] : calls_) {
-    if (pauses_.contains(call->request.context.session_id)) continue;
+  for (const auto& entry : calls_) {
+    PendingCall* const call = entry.second.get();
+    if (std::ranges::any_of(pauses_,
+                            [&](const auto& pause) { return Covers(pause.first, *call); })) {
+      continue;
+    }
     if (call->deadline <= now) {
-      expired.push_back(call.get());
+      expired.push_back(call);
     } else {
       next = std::min(next, call->deadline);
     }
@@ -61,26 +65,28 @@ void CallRouter::ExpireCalls() {
   }
 }
 
-std::shared_ptr<const void> CallRouter::PauseTimers(const std::string& session_id) {
-  const std::scoped_lock lock(mu_);
-  Pause& pause = pauses_[session_id];
-  if (pause.dialogs++ == 0) pause.since = Clock::now();
-  return {this,
-          [self = shared_from_this(), session_id](const void*) { self->ResumeTimers(session_id); }};
+bool CallRouter::Covers(const PauseScope& scope, const PendingCall& call) {
+  return scope ? call.request.context.session_id == *scope : !call.target && !call.request.last;
 }
 
-void CallRouter::ResumeTimers(const std::string& session_id) {
+std::shared_ptr<const void> CallRouter::BeginPause(const PauseScope& scope) {
   const std::scoped_lock lock(mu_);
-  Pause& pause = pauses_[session_id];
-  if (--pause.dialogs > 0) return;
+  Pause& pause = pauses_[scope];
+  if (pause.holders++ == 0) pause.since = Clock::now();
+  return {this, [self = shared_from_this(), scope](const void*) { self->EndPause(scope); }};
+}
+
+void CallRouter::EndPause(const PauseScope& scope) {
+  const std::scoped_lock lock(mu_);
+  Pause& pause = pauses_[scope];
+  if (--pause.holders > 0) return;
   const Clock::time_point now = Clock::now();
   for (const auto& [id, call] : calls_) {
-    if (call->request.context.session_id != session_id) continue;
     if (call->deadline == Clock::time_point::max()) continue;
-    call->deadline += now - std::max(pause.since, call->began);
+    if (Covers(scope, *call)) call->deadline += now - std::max(pause.since, call->began);
     WakeBy(call->deadline);
   }
-  pauses_.erase(session_id);
+  pauses_.erase(scope);
 }
 
 void CallRouter::AwaitCalls(const Extension& extension, Patience patience) {

@@ -39,7 +39,6 @@ class Lane {
   bool empty() const { return items_.empty(); }
   // A message has been streaming, and further deltas may continue it.
   bool has_snapshot() const { return !snapshot_.empty(); }
-  void DropSnapshot() { snapshot_ = std::string(); }
 
  private:
   struct Item {

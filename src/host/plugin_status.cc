@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
 namespace tau {
 
 OnFailure PluginStatus::on_failure() const {
@@ -37,7 +40,8 @@ api::Plugin PluginStatus::Describe() const {
   described.set_pid(pid);
   described.set_protocol(protocol);
   described.set_restarts(restarts);
-  described.set_error(ValidUtf8(error));
+  const bool needs_path = phase == PluginPhase::kFailed && !absl::StrContains(error, plugin.path);
+  described.set_error(ValidUtf8(needs_path ? absl::StrCat(plugin.path, ": ", error) : error));
   described.set_guard(on_failure() == OnFailure::kBlock);
   described.set_scope(plugin.settings.per_session ? "session" : "daemon");
   if (declared) {

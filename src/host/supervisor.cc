@@ -14,8 +14,9 @@ namespace {
 
 // How long a replaced process has for calls that have no timeout of their own.
 constexpr absl::Duration kUntimedDrain = absl::Minutes(10);
-// A reload waits at most this long for the calls of a plugin that must stop first.
+// How long a plugin that must stop first has for its calls, before and again after others wait.
 constexpr absl::Duration kStopFirstDrain = absl::Seconds(30);
+constexpr absl::Duration kFarewellTimeout = absl::Seconds(5);
 constexpr absl::Duration kDisableDrain = absl::Milliseconds(250);
 
 }  // namespace
@@ -154,29 +155,36 @@ void Supervisor::MakeWayFor(const PluginFile& successor) {
   std::unique_lock transition(transition_mu_);
   const std::shared_ptr<Extension> old = current_;
   transition.unlock();
-  if (!old || !(successor.python || successor.settings.stop_first)) return;
+  const bool stop_first = successor.settings.stop_first;
+  if (!old || !(successor.python || stop_first)) return;
 
-  // Calls that arrive from here on wait, so each stage takes only a part of their timeout.
-  const absl::Duration stage = successor.settings.event_timeout / 3;
-  const std::stop_token stop = closing_.get_token();
-  if (successor.settings.stop_first) router_->AwaitCalls(*old, {kStopFirstDrain, stop});
-  if (successor.python && old->declared()->Wants("session_shutdown")) {
-    for (const auto& event : context_.services.Greeting(own_session_, /*farewell=*/true)) {
-      router_->CallAndWait({.kind = CallKind::kHook,
-                            .context = {own_session_, event->name, stop},
-                            .body = PluginRequest::BodyOf(event),
-                            .timeout = stage,
-                            .last = true});
-    }
-  }
+  // It serves on while its long calls finish, so that few others have to wait for them.
+  if (stop_first) router_->AwaitCalls(*old, {kStopFirstDrain, closing_.get_token()});
+  // Those that do wait keep their whole timeout for the new process.
+  const auto pause = router_->PauseWaitingCalls();
+  if (successor.python)
+    SayFarewell(*old, std::min(successor.settings.event_timeout, kFarewellTimeout));
 
   transition.lock();
   if (current_ != old) return;
   Detach();
   Publish([](PluginStatus& status) { status.phase = PluginPhase::kRestarting; });
-  Retire(old, successor.settings.stop_first ? stage : DrainLimit());
+  Retire(old, stop_first ? kStopFirstDrain : DrainLimit());
   transition.unlock();
-  if (successor.settings.stop_first) old->process().AwaitEnd();
+  if (stop_first) old->process().AwaitEnd();
+}
+
+void Supervisor::SayFarewell(const Extension& old, absl::Duration timeout) {
+  if (!old.declared()->Wants("session_shutdown")) return;
+  for (const auto& event : context_.services.Greeting(own_session_, /*farewell=*/true)) {
+    const PluginAnswer answer =
+        router_->CallAndWait({.kind = CallKind::kHook,
+                              .context = {own_session_, event->name, closing_.get_token()},
+                              .body = PluginRequest::BodyOf(event),
+                              .timeout = timeout,
+                              .last = true});
+    router_->ReportOn(*event, answer);
+  }
 }
 
 void Supervisor::Install(const std::shared_ptr<Extension>& extension, bool greet) {

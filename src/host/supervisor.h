@@ -67,6 +67,7 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   absl::Status Replace(const LaunchSpec& spec, bool reloading, const ClaimName& claim,
                        LoadReport& report);
   void MakeWayFor(const PluginFile& successor);
+  void SayFarewell(const Extension& old, absl::Duration timeout);
   void StartLoadedVersion();
 
   // These do not block, and need `transition_mu_`.
