@@ -7,18 +7,20 @@ import time
 from collections import Counter, deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
-from harness import KINDS, Call, Reply, processes_of, wait_for
+from harness import KINDS, Call, Gate, Reply, processes_of, wait_for
 from harness.steps import assert_paired, host, message, reply, tool
 from soak_settings import LONG, SEED
 
 SESSIONS, WARM_UP_TURNS, TURNS = (50, 1000, 10_000) if LONG else (8, 80, 160)
 TURNS_PER_FAULT = 50 if LONG else 20
-TURNS_PER_SESSION = 20 if LONG else 5
+TURNS_PER_SESSION = 10 if LONG else 5
 IDLE_WORKER_SECONDS = 2
+POOLED_CONNECTIONS = 16
 MIB = 1 << 20
 
 
@@ -34,8 +36,11 @@ def install_plugins(tau):
         "3-worker": (["tools"], {"tool:work": {"jitter": 5, **reply(content="worked")}}),
         "4-memo": (["events:context"], {"context": reply(inject_messages=[message("user", "+")])}),
         "5-route": (["events:before_llm_call"], {"before_llm_call": reply(add_headers={"A": "b"})}),
-        "6-mark": (["events:after_tool_exec"], {"after_tool_exec": reply("blocked", modified_tool_result="no")}),
-        "7-panel": (["views", "events"], {"turn_end": panel}),
+        "6-mark": (
+            ["events:after_tool_exec"],
+            {"after_tool_exec": reply("blocked", modified_tool_result="no")},
+        ),
+        "7-panel": (["views", "events"], {"session_start": panel}),
         "8-state": (["events:turn_end"], {"turn_end": host("SetConfig", key="k", value="${pid}")}),
     }
     tau.configure(host={"event_timeout": "2s", "tool_timeout": "2s", "health_interval": "1s"})
@@ -64,8 +69,9 @@ def model(request):
 
 
 class Soak:
-    def __init__(self, tau):
+    def __init__(self, tau, provider):
         self.tau = tau
+        self.provider = provider
         self.plugins = install_plugins(tau)
         self.random = random.Random(SEED)
         self.faults = Counter()
@@ -114,9 +120,23 @@ class Soak:
     def reload(self, _name):
         self.tau.control.Reload(client=self.tau.client_context())
 
+    def fill_the_connection_pool(self):
+        """taud keeps as many connections to the provider as it has used at once, up to a limit."""
+        gates = [Gate() for _ in range(POOLED_CONNECTIONS)]
+        self.provider.script(*(Reply(gate, "done") for gate in gates))
+        sessions = [self.tau.attach() for _ in gates]
+        for session, gate in zip(sessions, gates, strict=True):
+            session.submit("hold the line")
+            gate.wait_until_reached()
+        for session, gate in zip(sessions, gates, strict=True):
+            gate.open()
+            session.finish()
+            session.quit()
+
     def settle(self):
         """Waits until no session is open and each plugin has one healthy process."""
         self.reload(None)
+        self.fill_the_connection_pool()
         wait_for(lambda: self.tau.control.Status().open_sessions == 0, "sessions to close")
 
         def settled():
@@ -129,14 +149,25 @@ class Soak:
 
     def resources(self):
         daemon = psutil.Process(self.tau.daemon.pid)
+        executors = grpc_executors(daemon)
         return {
-            "threads": daemon.num_threads(),
+            "threads": daemon.num_threads() - executors,
+            "gRPC executors": executors,
             "descriptors": daemon.num_fds(),
             "sockets": len(daemon.net_connections("all")),
             "runtime files": len(list(self.tau.runtime_dir.rglob("*"))),
             "processes": len(daemon.children(recursive=True)),
             "resident MiB": round(daemon.memory_info().rss / MIB),
         }
+
+
+def grpc_executors(process):
+    """gRPC adds these threads when it is busy, up to two for each core, and keeps them."""
+    count = 0
+    for name in Path(f"/proc/{process.pid}/task").glob("*/comm"):
+        with suppress(OSError):
+            count += name.read_text().startswith("default-execut")
+    return count
 
 
 def _command(process):
@@ -149,7 +180,7 @@ def _command(process):
 def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     provider.requests = deque(maxlen=1)
     provider.default = model
-    soak = Soak(tau)
+    soak = Soak(tau, provider)
     tau.plugins()
     soak.run(WARM_UP_TURNS)
     soak.settle()
@@ -163,6 +194,7 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     cpu = sum(psutil.Process(tau.daemon.pid).cpu_times()[:2])
     soak.settle()
     allowed = {**warm, "resident MiB": warm["resident MiB"] * 1.25 + 4}
+    allowed["gRPC executors"] = 2 * psutil.cpu_count()
     if sanitized(tau):
         del allowed["resident MiB"]
 

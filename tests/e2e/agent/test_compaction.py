@@ -144,3 +144,26 @@ def test_a_failed_or_cancelled_compaction_changes_nothing(tau, provider, session
     assert session.history() == before
     tau.ctl("run", "--continue", "next")
     assert b"topic-0" in provider.last.body
+
+
+def test_a_long_turn_is_compacted_between_its_steps(tau, provider, session):
+    big = {"command": "yes line | head -c 8000"}
+    provider.script(Call("shell", big), Reply(Call("shell", big), prompt_tokens=5500))
+    assert session.prompt("keep working").error == ""
+    assert session.all("compaction")[0].reason == "threshold"
+    assert_compacted(provider.last)
+    assert provider.last.messages[-1]["role"] == "tool"
+
+
+def test_a_second_compaction_builds_on_the_first(tau, provider, session):
+    session.submit("/compact")
+    for number in range(3, 6):
+        tau.ctl("run", "--continue", f"topic-{number} " + "word " * 800)
+    provider.requests.clear()
+    provider.script("THE SECOND SUMMARY")
+    session.submit("/compact")
+    assert b"THE SUMMARY" in provider.requests[0].body
+    assert b"topic-0" not in provider.requests[0].body
+    tau.ctl("run", "--continue", "next")
+    assert provider.last.body.count(b"SUMMARY") == 1
+    assert b"topic-5" in provider.last.body

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from harness import Call, Gate, Reply, alive, http_error, wait_for
-from harness.steps import assert_paired, reply, tool
+from harness import Call, Gate, Raw, Reply, alive, http_error, sse, wait_for
+from harness.steps import assert_paired, host, reply, tool
 
 
 def test_text_streams_before_the_reply_is_complete(tau, provider):
@@ -204,3 +204,30 @@ def test_tools_and_keys_use_the_clients_directory_and_environment(tau, provider)
     stored = b"".join(path.read_bytes() for path in tau.config_dir.iterdir() if path.is_file())
     assert b"top-secret" not in stored
     assert b"sk-exported-later" not in stored
+
+
+def test_a_message_queued_behind_a_failing_turn_is_not_lost(tau, provider):
+    gate = Gate()
+    provider.script(Raw(gate, sse({"error": {"message": "bad request", "code": 400}})))
+    session = tau.attach()
+    session.submit("start")
+    gate.wait_until_reached()
+    session.submit("steered", steer=True)
+    session.submit("queued")
+    gate.open()
+    session.finish()
+    assert [m.content for m in session.history() if m.role == "user"] == [
+        "start",
+        "steered",
+        "queued",
+    ]
+
+
+def test_a_plugin_starts_no_turn_with_nobody_there(tau, provider):
+    send = host("SendMessage", session_id="${session_id}", text="one more")
+    plugin = tau.fixture("eager", capabilities=["agent", "events:session_shutdown"])
+    plugin.on("session_shutdown", send)
+    tau.ctl("run", "go")
+    [refusal] = plugin.wait_for_results("session_shutdown")
+    assert "error" in refusal
+    assert len(provider.requests) == 1

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from harness import KINDS, Call, Gate, Reply, Thinking, http_error, wait_for
+from harness import KINDS, Call, Gate, Raw, Reply, Thinking, http_error, wait_for
 from harness.steps import reply, tool
 
 MODEL_CALL = ["context", "before_llm_call", "message_delta", "after_llm_call"]
@@ -195,3 +195,22 @@ def test_the_input_hook_rewrites_or_handles_prompts_but_not_commands(tau, provid
     tau.ctl("run", "/macro")
     assert len(provider.requests) == 1
     assert len(plugin.calls("HandleEvent")) == 2
+
+
+def test_a_retry_starts_the_snapshot_again(tau, provider):
+    tau.configure(providers={"scripted": {"retry_delay": "1ms"}})
+    plugin = tau.fixture("watcher")
+    provider.script(Raw(next(Reply("Void").openai()), hang_up=True), "Whole")
+    assert tau.ctl("run", "go").stdout == "Whole\n"
+    plugin.wait_for_calls("turn_end")
+    assert plugin.payloads("message_delta")[-1]["snapshot"] == "Whole"
+    assert len(plugin.calls("before_llm_call")) == len(plugin.calls("after_llm_call")) == 1
+
+
+def test_ticks_do_not_pile_up_or_hold_up_a_turn(tau, provider):
+    tau.env["TAU_SCHEDULE_INTERVAL"] = "10ms"
+    plugin = tau.fixture("clock", {"event_timeout": "5m"}, on={"schedule": {"wait": "never"}})
+    session = tau.attach()
+    plugin.wait_for_calls("schedule")
+    assert session.prompt("go").error == ""
+    assert len(plugin.calls("schedule")) == 1

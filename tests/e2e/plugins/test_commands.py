@@ -75,3 +75,13 @@ def test_a_command_has_no_time_limit_and_can_be_cancelled(tau):
     with pytest.raises(grpc.FutureCancelledError):
         call.result()
     assert plugin.wait_for_results("command:notes") == [{"canceled": True}]
+
+
+def test_the_hello_plugin_greets_and_draws_panels(tau):
+    tau.install("tau-plugin-hello")
+    assert "world" in tau.ctl("run", "/hello world").stdout
+    assert tau.ctl("run", "/hello panel").stdout.strip()
+    for command, count in (("watch", 1), ("watch", 1), ("close", 0)):
+        tau.ctl("run", f"/hello {command}")
+        assert len(tau.json("views")) == count
+    assert "hello_greet" in tau.ctl("docs", "plugins/hello.md").stdout
