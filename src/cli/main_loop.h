@@ -28,8 +28,8 @@ class MainLoop {
 
   // Makes the call on another thread. `done` runs within a later Wait.
   template <typename Request, typename Response, typename Done>
-  void Call(const Client& client, rpc::Unary<Request, Response> method, Request request, Done done,
-            const CallLimits& limits = {}) {
+  void Call(const Client& client, rpc::Unary<Request, Response> method, Request request,
+            const Done& done, const CallLimits& limits = {}) {
     workers_.Run([=, this, request = std::move(request)] {
       std::stop_source stop;
       const std::stop_callback by_caller(limits.stop, [&] { stop.request_stop(); });

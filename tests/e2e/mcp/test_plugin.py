@@ -129,6 +129,15 @@ def test_a_server_gets_only_the_variables_and_offers_only_the_tools_listed(tau, 
     assert not {"GRANTED", "OPENAI_API_KEY", "TAU_PLUGIN"} & seen.keys()
 
 
+def test_with_session_scope_servers_run_in_the_sessions_directory(tau):
+    tau.configure(host={"plugins": {"tau-plugin-mcp": {"scope": "session"}}})
+    session = connect(tau, py=stdio(*PYTHON_SERVER))
+    pid = pid_of(session)
+    assert psutil.Process(pid).cwd() == str(tau.project)
+    session.quit()
+    wait_for(lambda: not alive(pid), "the session's server to end")
+
+
 def test_a_deny_all_hook_stops_an_mcp_tool(tau):
     tau.fixture("policy", on={"before_tool_exec": reply(block_tool_execution=True)})
     session = connect(tau, py=stdio(*PYTHON_SERVER))

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import BIN, PATIENCE, wait_for
+from harness import BIN, PATIENCE, REPO, wait_for
 from harness.steps import reply, tool
 from mcp import Client, MCPError, StdioServerParameters
 
@@ -103,6 +103,18 @@ def test_built_in_tools_are_served_only_when_asked_for(tau):
     converse(tau, refused)
     assert not (tau.project / "made").exists()
     converse(tau, served, "--builtins")
+
+
+def test_python_extensions_lend_their_tools_and_their_guards(tau):
+    examples = REPO / "examples/extensions"
+
+    async def talk(client):
+        assert "word_count" in await names(client)
+        failed, reason = await outcome(client, "shell", command="git clean --dry-run")
+        assert failed and "has not agreed" in reason
+
+    extensions = ("-x", str(examples / "word_count.py"), "-x", str(examples / "ask_first.py"))
+    converse(tau, talk, "--builtins", *extensions)
 
 
 def test_a_subscriber_hears_that_a_reload_changed_the_tools(tau):
