@@ -24,6 +24,7 @@ endforeach()
 add_subdirectory(sdk/cpp)
 add_subdirectory(plugins/tau-plugin-hello)
 add_subdirectory(packaging)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(TAU_TESTS)
   enable_testing()

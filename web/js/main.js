@@ -159,7 +159,7 @@ addEventListener("keydown", press);
 addEventListener("hashchange", followRoute);
 addEventListener("popstate", () => {
   const wanted = currentRoute().session;
-  if (wanted && wanted !== session.id) session.switchTo(wanted).catch(report);
+  if (wanted && wanted !== session.info?.id) session.switchTo(wanted).catch(report);
 });
 restoreTheme();
 followRoute();

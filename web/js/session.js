@@ -16,6 +16,8 @@ export class Session {
   #stream = new AbortController();
   /** @type {Promise<void> | undefined} */
   #attached;
+  /** @type {Promise<unknown>} */
+  #lastSwitch = Promise.resolve();
 
   /** @param {{handle(event: api.Event): void}[]} listeners */
   listen(...listeners) {
@@ -30,10 +32,13 @@ export class Session {
     this.#attached ??= new Promise((resolve, reject) => {
       const stream = (this.#stream = new AbortController());
       const request = { sessionId: this.id, frontend: "FRONTEND_FULL", reason };
+      /** @type {(error: unknown) => void} */
+      let fail = reject;
       /** @param {api.Event} event */
       const receive = (event) => {
         this.#receive(event);
         resolve();
+        fail = report;
       };
       control
         .stream("Attach", request, receive, stream.signal)
@@ -41,7 +46,7 @@ export class Session {
           if (this.#stream === stream) this.#attached = undefined;
         })
         .catch((error) => {
-          if (!hasCode(error, Code.NOT_FOUND) || !this.id) return reject(error);
+          if (!hasCode(error, Code.NOT_FOUND) || !this.id) return fail(error);
           toast("info", "That session is gone, so this is a new one.");
           this.id = "";
           resolve(this.attach());
@@ -54,11 +59,15 @@ export class Session {
    * Goes to another session. One that is at work is left open, so that its turn goes on.
    * @param {string} id Empty for a new one.
    */
-  async switchTo(id) {
+  switchTo(id) {
     const reason = id ? "resume" : "new";
-    await this.leave(this.running || this.#asking.size > 0 ? "" : reason);
-    this.id = id;
-    await this.attach(reason);
+    const done = this.#lastSwitch.then(async () => {
+      await this.leave(this.running || this.#asking.size > 0 ? "" : reason);
+      this.id = id;
+      await this.attach(reason);
+    });
+    this.#lastSwitch = done.catch(() => {});
+    return done;
   }
 
   /** @param {string} reason As in DetachRequest. */

@@ -13,7 +13,7 @@ const MAX_LISTED = 200;
 async function exportSession({ id }) {
   const { text } = await control.call("ExportSession", { sessionId: id });
   const href = URL.createObjectURL(new Blob([text]));
-  h("a", { href, download: `session-${id.slice(0, 8)}.md` }).click();
+  h("a", { href, download: `session-${id.slice(0, 8)}.jsonl` }).click();
   URL.revokeObjectURL(href);
 }
 

@@ -1,12 +1,11 @@
 """Conversations on the page: replies, tools, sessions and coming back."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from harness import Call, Gate, Reply, Thinking, http_error, message_class, wait_for
+from harness import Call, Gate, Reply, Thinking, http_error, wait_for
+from harness.seeding import store_messages
 from harness.steps import reply
 from web.relay import Relay
 
@@ -176,20 +175,6 @@ def test_a_dropped_connection_resumes_in_the_middle_of_a_reply(tau, open_tab, pr
         tab.wait_until_idle()
         expect(tab.transcript.locator("article:not(:empty)")).to_have_text(
             ["count", "one two three"]
-        )
-
-
-def store_messages(tau, session_id, count):
-    message = message_class("tau.control.v1.Message")
-    roles = ("user", "assistant")
-    bodies = (
-        message(id=f"m{n}", role=roles[n % 2], content=f"Message **{n}**\n\n- with\n- a list")
-        for n in range(count)
-    )
-    with closing(sqlite3.connect(tau.config_dir / "taud.db")) as database, database:
-        database.executemany(
-            "INSERT INTO messages (session_id, body) VALUES (?, ?)",
-            ((session_id, body.SerializeToString()) for body in bodies),
         )
 
 

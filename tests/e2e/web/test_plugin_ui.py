@@ -17,7 +17,10 @@ def test_commands_complete_and_run(tau, open_tab):
     tab.keyboard.type(" world\n")
     expect(tab.transcript).to_contain_text("Hello, world!")
 
-    tab.keyboard.type("/hello pa\t\n")
+    tab.keyboard.type("/hello pa")
+    tab.keyboard.press("Tab")
+    expect(tab.prompt).to_have_value("/hello panel ")
+    tab.keyboard.press("Enter")
     panel = tab.transcript.get_by_role("region", name="Hello widgets")
     expect(panel.locator("p[data-tone=info]")).to_have_text("One of each widget.")
     expect(panel.locator("dd")).to_have_text(["C++", "1"])

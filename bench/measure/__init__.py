@@ -1,0 +1,1 @@
+"""Runs the benchmarks. Start it with bench/run."""

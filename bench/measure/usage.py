@@ -1,0 +1,48 @@
+"""What a process uses, read from the kernel."""
+
+import ctypes
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+_LIBC = ctypes.CDLL(None)
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of all its threads, ended ones too, and not of its children."""
+    clock = ctypes.c_int()
+    if _LIBC.clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+        raise ProcessLookupError(pid)
+    return time.clock_gettime(clock.value)
+
+
+def _sum(path: Path, field: str) -> int:
+    return sum(map(int, re.findall(rf"^{field}:\s+(\d+)", path.read_text(), re.MULTILINE)))
+
+
+def status(pid: int, field: str) -> int:
+    return _sum(Path(f"/proc/{pid}/status"), field)
+
+
+def mebibytes(pid: int, field: str) -> float:
+    return status(pid, field) / 1024
+
+
+def context_switches(pid: int) -> dict[str, int]:
+    """By thread."""
+    switches = {}
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(OSError):
+            switches[task.name] = _sum(task / "status", "voluntary_ctxt_switches")
+    return switches
+
+
+def children_mebibytes(pid: int) -> float:
+    """Of its direct children, with a shared page split between its users."""
+    total = 0
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if _sum(process / "status", "PPid") == pid:
+                total += _sum(process / "smaps_rollup", "Pss")
+    return total / 1024
