@@ -18,10 +18,15 @@ file(GLOB programs ${build}/bin/taud ${build}/bin/tauctl ${build}/bin/tau-plugin
 file(GLOB_RECURSE modules ${build}/lib/tau/python/lib/*.so)
 file(WRITE ${build}/packaging/debian/control "")
 execute_process(
-  COMMAND dpkg-shlibdeps -O --warnings=0 ${programs} ${modules}
+  COMMAND dpkg-shlibdeps -O ${programs} ${modules}
   WORKING_DIRECTORY ${build}/packaging
   OUTPUT_VARIABLE libraries
-  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  OUTPUT_STRIP_TRAILING_WHITESPACE
+  ERROR_VARIABLE complaints
+  RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "dpkg-shlibdeps: ${failed}\n${complaints}")
+endif()
 string(REPLACE "shlibs:Depends=" "" libraries "${libraries}")
 
 set(CPACK_DEBIAN_PACKAGE_DEPENDS

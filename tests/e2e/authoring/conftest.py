@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -19,4 +20,5 @@ def installed(plain_build, tmp_path_factory):
     """A prefix that `cmake --install` has filled."""
     prefix = tmp_path_factory.mktemp("install") / "a prefix"
     subprocess.run(["cmake", "--install", plain_build, "--prefix", prefix], check=True)
-    return prefix
+    yield prefix
+    shutil.rmtree(prefix)

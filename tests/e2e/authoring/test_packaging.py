@@ -53,7 +53,7 @@ def test_the_main_job_runs_from_the_package_alone(tau, provider, plain_build):
     )
     assert tauctl("run", "go") == "Done.\n"
     assert provider.last.results["greet"] == "HELLO, ADA!"
-    assert "GUARD" in provider.last.results["denied"]
+    assert "blocked" in provider.last.results["denied"]
     assert "Mind the rules." in provider.last.system
 
     session = tau.attach()
