@@ -70,8 +70,8 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
   // Calls get an answer at once, also those that wait, and events are dropped.
   void Refuse(const absl::StatusOr<std::string>& hook_answer, const absl::Status& other_answer);
 
-  // Waits for the calls that the process has now. Time with a dialog open does not count.
-  void AwaitCalls(const Extension& extension, Patience patience);
+  // Waits for the calls that the process has now.
+  void AwaitCalls(const Extension& extension, const Patience& patience);
   // While the result lives, time does not count for the calls that wait.
   std::shared_ptr<const void> PauseWaitingCalls() { return BeginPause(std::nullopt); }
   // Gives a session's events until `deadline` to arrive, and forgets the session.

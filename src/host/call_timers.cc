@@ -89,8 +89,7 @@ void CallRouter::EndPause(const PauseScope& scope) {
   pauses_.erase(scope);
 }
 
-void CallRouter::AwaitCalls(const Extension& extension, Patience patience) {
-  patience.excused = [&] { return extension.host().TimeWithUser(); };
+void CallRouter::AwaitCalls(const Extension& extension, const Patience& patience) {
   const uint64_t first_later_call = next_id_;
   std::unique_lock lock(mu_);
   AwaitPatiently(call_ended_, lock, patience, [&] {

@@ -82,11 +82,11 @@ absl::StatusOr<std::string> Record(Manage::Action action, const std::string& fil
   }
 }
 
-// Disabling returns once the plugin's processes have gone.
-void AwaitDisabled(const std::string& file, const Fleet& fleet) {
+// Disabling is the way out of a plugin that hangs, so it waits for no call.
+void EndDisabled(const std::string& file, const Fleet& fleet) {
   for (const auto& member : fleet.Everyone()) {
     if (member->file() == file && member->status().phase == PluginPhase::kDisabled) {
-      member->AwaitProcesses();
+      member->EndProcesses();
     }
   }
 }
@@ -116,7 +116,7 @@ absl::StatusOr<api::ManagePluginResponse> ManagePlugin(const Manage& request,
     for (const api::Notice& notice : report.notices) LogNotice(notice);
     const auto error = std::ranges::find(report.notices, "error", &api::Notice::level);
     if (report.failed) return absl::FailedPreconditionError(error->text());
-    if (request.action() == Manage::ACTION_DISABLE) AwaitDisabled(file, fleet);
+    if (request.action() == Manage::ACTION_DISABLE) EndDisabled(file, fleet);
   }
   *response.mutable_plugin() = describe();
   return response;

@@ -62,7 +62,7 @@ PluginSet::PluginSet(SetContext context)
 
 PluginSet::~PluginSet() {
   Close();
-  for (const auto& supervisor : Everyone()) supervisor->AwaitProcesses();
+  for (const auto& supervisor : Everyone()) supervisor->EndProcesses();
 }
 
 LoadReport PluginSet::Load(const Order& order) {

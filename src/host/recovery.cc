@@ -34,7 +34,7 @@ void Supervisor::RestartLater(absl::Duration uptime, const std::string& reason) 
   } else {
     const std::string parked = absl::StrCat("it went down ", RestartPolicy::kMaxRestartsInARow + 1,
                                             " times in a row; the last time, ", reason);
-    TakeDown(PluginPhase::kFailed, parked, absl::ZeroDuration());
+    TakeDown(PluginPhase::kFailed, parked);
     notice = Warning(absl::StrCat("Plugin ", status_.name(), " stays down until `tauctl plugin ",
                                   "restart ", file_, "` or a reload: ", parked));
     notice.set_level("error");

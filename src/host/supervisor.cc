@@ -17,7 +17,6 @@ constexpr absl::Duration kUntimedDrain = absl::Minutes(10);
 // How long a plugin that must stop first has for its calls, before and again after others wait.
 constexpr absl::Duration kStopFirstDrain = absl::Seconds(30);
 constexpr absl::Duration kFarewellTimeout = absl::Seconds(5);
-constexpr absl::Duration kDisableDrain = absl::Milliseconds(250);
 
 }  // namespace
 
@@ -70,7 +69,7 @@ LoadReport Supervisor::Load(const LaunchSpec& spec, bool reloading, const ClaimN
   transition.lock();
   Publish([&](PluginStatus& status) { status.plugin = plugin; });
   if (!plugin.settings.enabled) {
-    TakeDown(PluginPhase::kDisabled, "", kDisableDrain);
+    TakeDown(PluginPhase::kDisabled, "");
     return report;
   }
   transition.unlock();
@@ -84,7 +83,7 @@ LoadReport Supervisor::Load(const LaunchSpec& spec, bool reloading, const ClaimN
   if (keeps_old && status().phase == PluginPhase::kRestarting) StartLoadedVersion();
   transition.lock();
   if (!keeps_old) {
-    TakeDown(PluginPhase::kFailed, reason, DrainLimit());
+    TakeDown(PluginPhase::kFailed, reason);
   } else if (status_.Up()) {
     Publish([&](PluginStatus& status) { status.error = "the new version failed: " + reason; });
   }
@@ -140,7 +139,7 @@ absl::StatusOr<std::shared_ptr<Extension>> Supervisor::Start(const LaunchSpec& s
 // A guard is remembered as soon as it says so, and forgotten only for a version that works.
 void Supervisor::Remember(const PluginInfo& declared, bool started) {
   const bool guard = declared.Has("guard");
-  if (!guard && !started) return;
+  if (python_ || (!guard && !started)) return;
   const absl::Status saved = memory_.Update(file_, [&](PluginRecord& record) {
     record.guard = guard;
     record.name = guard ? declared.name : "";
@@ -159,19 +158,21 @@ void Supervisor::MakeWayFor(const PluginFile& successor) {
   if (!old || !(successor.python || stop_first)) return;
 
   // It serves on while its long calls finish, so that few others have to wait for them.
-  if (stop_first) router_->AwaitCalls(*old, {kStopFirstDrain, closing_.get_token()});
+  const Patience drain{kStopFirstDrain, closing_.get_token()};
+  if (stop_first) router_->AwaitCalls(*old, drain);
   // Those that do wait keep their whole timeout for the new process.
   const auto pause = router_->PauseWaitingCalls();
-  if (successor.python)
-    SayFarewell(*old, std::min(successor.settings.event_timeout, kFarewellTimeout));
+  if (successor.python) SayFarewell(*old, successor.settings.event_timeout);
 
   transition.lock();
   if (current_ != old) return;
   Detach();
   Publish([](PluginStatus& status) { status.phase = PluginPhase::kRestarting; });
-  Retire(old, stop_first ? kStopFirstDrain : DrainLimit());
+  if (!stop_first) return Retire(old);
   transition.unlock();
-  if (stop_first) old->process().AwaitEnd();
+  router_->AwaitCalls(*old, drain);
+  old->process().Stop();
+  old->process().AwaitEnd();
 }
 
 void Supervisor::SayFarewell(const Extension& old, absl::Duration timeout) {
@@ -181,7 +182,7 @@ void Supervisor::SayFarewell(const Extension& old, absl::Duration timeout) {
         router_->CallAndWait({.kind = CallKind::kHook,
                               .context = {own_session_, event->name, closing_.get_token()},
                               .body = PluginRequest::BodyOf(event),
-                              .timeout = timeout,
+                              .timeout = std::min(timeout, kFarewellTimeout),
                               .last = true});
     router_->ReportOn(*event, answer);
   }
@@ -197,7 +198,7 @@ void Supervisor::Install(const std::shared_ptr<Extension>& extension, bool greet
 
   // Calls are held from here, so that no session's session_start slips past the greeting.
   router_->Hold();
-  if (const auto old = Detach()) Retire(old, DrainLimit());
+  if (const auto old = Detach()) Retire(old);
   current_ = extension;
   current_since_ = absl::Now();
   restart_timer_.reset();
@@ -231,21 +232,20 @@ std::shared_ptr<Extension> Supervisor::Detach() {
   return old;
 }
 
-void Supervisor::Retire(const std::shared_ptr<Extension>& extension, absl::Duration limit) {
+// Nobody waits for this, so time with a dialog open need not count.
+void Supervisor::Retire(const std::shared_ptr<Extension>& extension) {
+  const PluginSettings& settings = status_.plugin.settings;
+  const absl::Duration limit =
+      std::min(std::max(settings.tool_timeout, settings.event_timeout), kUntimedDrain);
   context_.tasks->Run([router = router_, extension, limit, stop = closing_.get_token()] {
-    router->AwaitCalls(*extension, {limit, stop});
+    router->AwaitCalls(*extension, {limit, stop, [&] { return extension->host().TimeWithUser(); }});
     extension->process().Stop();
   });
 }
 
-absl::Duration Supervisor::DrainLimit() const {
-  const PluginSettings& settings = status_.plugin.settings;
-  return std::min(std::max(settings.tool_timeout, settings.event_timeout), kUntimedDrain);
-}
-
-void Supervisor::TakeDown(PluginPhase phase, const std::string& reason, absl::Duration drain) {
+void Supervisor::TakeDown(PluginPhase phase, const std::string& reason) {
   if (closing_.stop_requested()) return;
-  if (const auto old = Detach()) Retire(old, drain);
+  if (const auto old = Detach()) Retire(old);
   restart_timer_.reset();
   if (phase == PluginPhase::kDisabled) {
     router_->Refuse(std::string(), absl::UnavailableError("it has been disabled or removed"));
@@ -264,13 +264,13 @@ void Supervisor::TakeDown(PluginPhase phase, const std::string& reason, absl::Du
 void Supervisor::Remove() {
   const std::scoped_lock transition(transition_mu_);
   restart_attempt_.request_stop();
-  TakeDown(PluginPhase::kDisabled, "", DrainLimit());
+  TakeDown(PluginPhase::kDisabled, "");
 }
 
 void Supervisor::Withdraw(const std::string& reason) {
   const std::scoped_lock transition(transition_mu_);
   restart_attempt_.request_stop();
-  TakeDown(PluginPhase::kFailed, reason, DrainLimit());
+  TakeDown(PluginPhase::kFailed, reason);
 }
 
 void Supervisor::Close() {
@@ -284,10 +284,13 @@ void Supervisor::Close() {
   router_->Refuse(stopped, stopped);
 }
 
-void Supervisor::AwaitProcesses() {
+void Supervisor::EndProcesses() {
   std::unique_lock lock(status_mu_);
   const auto processes = processes_;
   lock.unlock();
+  for (const auto& weak : processes) {
+    if (const auto process = weak.lock()) process->Stop();
+  }
   for (const auto& weak : processes) {
     if (const auto process = weak.lock()) process->AwaitEnd();
   }

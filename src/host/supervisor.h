@@ -45,8 +45,8 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   void Withdraw(const std::string& reason);
   // Fails all calls, and makes each process end. It does not wait for them.
   void Close();
-  // Waits until its processes have ended. It must be closed or down.
-  void AwaitProcesses();
+  // Stops its processes, whatever calls they have, and waits for them. It must be closed or down.
+  void EndProcesses();
 
   const std::string& file() const { return file_; }
   bool python() const { return python_; }
@@ -73,8 +73,8 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   // These do not block, and need `transition_mu_`.
   void Install(const std::shared_ptr<Extension>& extension, bool greet);
   std::shared_ptr<Extension> Detach();
-  void Retire(const std::shared_ptr<Extension>& extension, absl::Duration limit);
-  void TakeDown(PluginPhase phase, const std::string& reason, absl::Duration drain);
+  void Retire(const std::shared_ptr<Extension>& extension);
+  void TakeDown(PluginPhase phase, const std::string& reason);
   void RestartLater(absl::Duration uptime, const std::string& reason);
   void Publish(const std::function<void(PluginStatus&)>& change);
 
@@ -83,7 +83,6 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   void Restart();
   void Remember(const PluginInfo& declared, bool started);
   void Tell(const std::string& session_id, api::Notice notice);
-  absl::Duration DrainLimit() const;
 
   const PluginContext context_;
   PluginMemory& memory_;

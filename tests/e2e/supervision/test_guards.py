@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from harness import alive
+from harness.steps import host
 from supervision.watching import DENY_RM, begin_call, shell, wait_for_plugin
 
 FAULTS = {
@@ -143,3 +144,14 @@ def test_disable_and_enable_stop_and_start_the_process(tau):
     wait_for_plugin(tau, "policy", state="ready")
     assert shell(session, "rm -f nothing").block.reason == "no removing"
     assert "tauctl plugins" in tau.ctl("plugin", "disable", "nobody", status=1).stderr
+
+
+def test_disabling_a_guard_ends_its_dialog_and_blocks_that_call(tau):
+    tau.fixture("policy", capabilities=["guard"]).on("before_tool_exec", host("Confirm"))
+    session = tau.attach("dialogs")
+    call = begin_call(session, "shell", {"command": "touch ran"})
+    dialog = session.wait("dialog")
+    tau.ctl("plugin", "disable", "policy")
+    assert session.wait("dialog_closed") == dialog.id
+    assert call.result().block.failure
+    assert not (tau.project / "ran").exists()

@@ -1,7 +1,9 @@
 """Reloads drop nothing, and keep what works."""
 
+import json
 import shutil
 import threading
+import time
 
 import pytest
 
@@ -190,3 +192,15 @@ def test_stop_first_lets_a_call_in_flight_finish(tau):
     plugin.release("go")
     assert (call.result().content, reload.result().failed) == (str(old), False)
     assert pid_of(session) != old
+
+
+def test_a_dialog_of_the_old_process_outlasts_a_reload_and_its_timeouts(tau):
+    brief = {"event_timeout": "1s", "tool_timeout": "1s"}
+    worker(tau, brief, capabilities=["tools"], on={"tool:work": host("Confirm")})
+    session = tau.attach("dialogs")
+    call = begin_call(session, "work")
+    dialog = session.wait("dialog")
+    tau.ctl("reload")
+    time.sleep(1.5)  # The user takes longer than either timeout.
+    session.answer(dialog, confirmed=True)
+    assert json.loads(call.result().content)["confirmed"]
