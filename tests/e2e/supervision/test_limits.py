@@ -1,11 +1,13 @@
-"""Plugins that print or send too much, or run in odd places."""
+"""Plugins that print or send too much, serve too little, or run in odd places."""
 
 import json
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
-from harness import Fixture, wait_for
+from harness import Fixture, alive, wait_for
 from harness.steps import host, reply, tool
 from supervision.watching import pid_of, worker
 
@@ -115,3 +117,16 @@ def test_a_plugin_that_declares_agent_and_serves_none_of_it_still_works(tau):
     plugin = worker(tau, {"scope": "session"}, capabilities=["agent", "tools", "events"])
     assert pid_of(tau.attach()) == plugin.calls("before_tool_exec")[0]["pid"]
     assert len(plugin.calls("tool:whoami")) == 1
+
+
+def test_a_plugin_on_tcp_without_any_of_go_plugins_own_services_works(tau):
+    script = tau.plugins_dir / "bare"
+    script.write_text(
+        f"#!{sys.executable}\n{Path(__file__).with_name('bare_plugin.py').read_text()}"
+    )
+    script.chmod(0o755)
+    pid = tau.plugins()["bare"].pid
+    assert tau.ctl("call", "greet").stdout.strip() == "hello over TCP"
+    tau.ctl("reload")
+    assert tau.ctl("call", "greet").stdout.strip() == "hello over TCP"
+    wait_for(lambda: not alive(pid), "the old process to end")
