@@ -126,7 +126,7 @@ export class Composer {
     const { busy } = this.#actions;
     this.#stop.hidden = !busy;
     this.#send.disabled = !this.field.value.trim();
-    this.field.placeholder = busy ? "Steer the turn, or Esc to stop" : "Message, or / for commands";
+    this.field.placeholder = busy ? "Add to it, or Esc to stop" : "Message, or / for commands";
   }
 
   /** @param {api.Queue | undefined} queue */

@@ -1,4 +1,5 @@
 import { h } from "./dom.js";
+import { count } from "./format.js";
 import { enumWord, styledLines } from "./styled.js";
 import { panel, panelFrame } from "./widgets.js";
 
@@ -8,7 +9,8 @@ export class Docks {
   below = h("div", "slots below");
   main = h("div", { class: "main-view", tabindex: 0 });
   #panels = h("div", "panels");
-  rail = h("details", { class: "rail", open: true }, h("summary", {}, "Panels"), this.#panels);
+  #railLabel = h("summary");
+  rail = h("details", { class: "rail", open: true }, this.#railLabel, this.#panels);
 
   /** @type {Map<string, HTMLElement>} */
   #shown = new Map();
@@ -22,6 +24,9 @@ export class Docks {
     }
     if (panel) this.#setPanel(panel);
     if (surface) this.#setSurface(surface);
+    if (snapshot || panel || surface) {
+      this.#railLabel.textContent = count(this.#panels.childElementCount, "panel");
+    }
   }
 
   /** @param {api.Panel} update */

@@ -26,11 +26,18 @@ function changeView({ field, before, after, note }) {
  */
 function stepView(step, totalMs) {
   const { event, plugin, file, subject, verdict, note, changes, payloadJson } = step;
+  const isHook = event !== "tool" && event !== "model_call";
   const bar = h("i");
   bar.style.left = `${(100 * step.startMs) / totalMs}%`;
   bar.style.width = `${(100 * step.durationMs) / totalMs}%`;
   const summary = [
-    h("span", "what", h("b", {}, plugin || subject), h("code", {}, event), plugin && subject),
+    h(
+      "span",
+      "what",
+      h("b", {}, isHook ? plugin : subject),
+      h("code", {}, event),
+      isHook ? subject : plugin,
+    ),
     h("span", { class: "badge", "data-state": verdict }, verdict),
     h("span", "track", bar),
     h("small", {}, duration(step.durationMs)),
@@ -42,8 +49,9 @@ function stepView(step, totalMs) {
     h("p", "faint", origin),
     payloadJson && disclosure("aside", ["Payload"], () => codeBlock(indented(payloadJson), event)),
   ];
-  const view = disclosure("step", summary, body, changes.length > 0 || (!!plugin && !!note));
-  view.dataset.kind = plugin ? "hook" : "work";
+  const telling = isHook ? changes.length > 0 || !!note : verdict !== "ok";
+  const view = disclosure("step", summary, body, telling);
+  view.dataset.kind = isHook ? "hook" : "work";
   return view;
 }
 

@@ -107,6 +107,15 @@ def test_escape_cancels_a_command(tau, open_tab):
     tab.wait_until_idle()
 
 
+def test_taud_stops_cleanly_under_a_page_with_a_question_open(tau, open_tab):
+    tau.install("tau-plugin-hello")
+    tab = open_tab()
+    tab.send("/hello ask")
+    expect(tab.dialog).to_be_visible()
+    tau.stop()
+    expect(tab.page.locator(".offline")).to_be_visible()
+
+
 def test_text_from_plugins_and_models_never_becomes_markup(tau, open_tab, provider):
     style = {"fg_hex": "red;background:url(//127.0.0.1/x)"}
     widgets = [{"text": {"text": MARKUP, "style": style}}, {"table": {"headers": [MARKUP]}}]
