@@ -156,7 +156,7 @@ absl::StatusOr<std::shared_ptr<const Executable>> CopyStore::Prepare(
   }
   const std::string stamp = FileStamp(path);
   // The copy keeps the file's name, which `ps` shows.
-  const auto executable = std::make_shared<const Executable>(Executable{
+  auto executable = std::make_shared<const Executable>(Executable{
       path,
       fs::path(folder_) / Sha256Hex(stamp + BootId()).substr(0, 16) / fs::path(path).filename()});
   {

@@ -31,7 +31,7 @@ absl::StatusOr<std::shared_ptr<Extension>> Extension::Identify(const PluginConte
                                                                std::stop_token stop) {
   const Patience patience{.timeout = spec.plugin.settings.start_timeout, .stop = stop};
   TAU_ASSIGN_OR_RETURN(const auto process, PluginProcess::Launch(context, spec, patience));
-  const std::shared_ptr<Extension> extension(new Extension(context, process, spec, stop));
+  std::shared_ptr<Extension> extension(new Extension(context, process, spec, stop));
   absl::Status status = extension->ReadName();
   if (status.ok()) status = extension->Read({&Extension::ReadCapabilities}, patience);
   if (!status.ok()) return process->Abandon(status);

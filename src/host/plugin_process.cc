@@ -60,7 +60,7 @@ absl::StatusOr<std::shared_ptr<PluginProcess>> PluginProcess::Launch(const Plugi
                                                                      const LaunchSpec& spec,
                                                                      const Patience& patience) {
   if (patience.stop.stop_requested()) return OutOfPatience(patience, "start");
-  const std::shared_ptr<PluginProcess> process(new PluginProcess(context, spec));
+  std::shared_ptr<PluginProcess> process(new PluginProcess(context, spec));
   TAU_RETURN_IF_ERROR(process->Spawn(spec));
   if (const absl::Status status = process->Connect(spec, patience); !status.ok()) {
     return process->Abandon(status);

@@ -120,7 +120,7 @@ absl::Status Supervisor::Replace(const LaunchSpec& spec, bool reloading, const C
 absl::StatusOr<std::shared_ptr<Extension>> Supervisor::Start(const LaunchSpec& spec,
                                                              const ClaimName& claim,
                                                              std::stop_token stop) {
-  TAU_ASSIGN_OR_RETURN(const auto extension, Extension::Identify(context_, spec, std::move(stop)));
+  TAU_ASSIGN_OR_RETURN(auto extension, Extension::Identify(context_, spec, std::move(stop)));
   absl::Status outcome = claim(extension->identity().plugin);
   if (outcome.ok()) {
     Remember(*extension->declared(), /*started=*/false);
