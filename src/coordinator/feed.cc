@@ -12,6 +12,9 @@ namespace {
 // a snapshot in place of its backlog.
 constexpr size_t kProgressBacklogBytes = size_t{1} << 20;
 constexpr size_t kMaxBacklogBytes = size_t{32} << 20;
+// A client with this many events waiting gets the reply's text in larger pieces.
+constexpr size_t kJoinFromBacklog = 32;
+constexpr size_t kMaxJoinedBytes = size_t{64} << 10;
 // What an event costs in memory beyond its text.
 constexpr size_t kEventOverheadBytes = 160;
 
@@ -161,10 +164,20 @@ Feed::EventPtr Feed::Next(const std::string& client_id, std::stop_token stop) {
   if (stop.stop_requested()) return nullptr;
   if (std::exchange(client.behind, false)) return SnapshotFor(client_id, client);
   if (client.backlog.empty()) return nullptr;
-  auto [event, bytes] = std::move(client.backlog.front());
-  client.backlog.pop_front();
-  client.backlog_bytes -= bytes;
-  return event;
+  const auto pop = [&] {
+    auto [event, bytes] = std::move(client.backlog.front());
+    client.backlog.pop_front();
+    client.backlog_bytes -= bytes;
+    return event;
+  };
+  const auto text_is_next = [&] {
+    return !client.backlog.empty() && !client.backlog.front().first->delta().text().empty();
+  };
+  if (client.backlog.size() < kJoinFromBacklog || !text_is_next()) return pop();
+  const auto joined = std::make_shared<api::Event>();
+  std::string& text = *joined->mutable_delta()->mutable_text();
+  while (text_is_next() && text.size() < kMaxJoinedBytes) text += pop()->delta().text();
+  return joined;
 }
 
 int Feed::Leave(const std::string& client_id, bool may_return) {

@@ -167,6 +167,7 @@ class PluginGateway : public PluginServices {
     }
     ids.erase("");
     std::vector<SessionPtr> sessions;
+    sessions.reserve(ids.size());
     for (const std::string& id : ids) sessions.push_back(sessions_.Find(id));
     if (ids.empty()) sessions.push_back(MostRecent(sessions_.All()));
     std::erase(sessions, nullptr);

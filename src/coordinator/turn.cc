@@ -171,7 +171,10 @@ absl::StatusOr<api::Message> Turn::Reply(const Step& step, Model& model) {
   if (!absl::IsOutOfRange(reply.status()) || !step.dependencies.settings().auto_compact)
     return reply;
   if (const absl::Status status = Compact(step, model, "overflow", "").status(); !status.ok()) {
-    return absl::OutOfRangeError(absl::StrCat(reply.status().message(), "\n", status.message()));
+    const string_view why = absl::IsNotFound(status)
+                                ? "Compacting cannot help: the prompt is too long by itself."
+                                : status.message();
+    return absl::OutOfRangeError(absl::StrCat(reply.status().message(), "\n", why));
   }
   return call();
 }

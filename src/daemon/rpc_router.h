@@ -26,7 +26,7 @@ class RpcRouter : public RpcHandler {
 
   // `handler` is (const Request&, std::stop_token) -> StatusOr<Response>.
   template <typename Request, typename Handler>
-  void Unary(const std::string& name, Handler handler) {
+  void Unary(const std::string& name, const Handler& handler) {
     methods_[prefix_ + name] = [handler](IncomingCall& call,
                                          std::stop_token stop) -> absl::StatusOr<Pump> {
       TAU_ASSIGN_OR_RETURN(const Request request, Parse<Request>(call));
@@ -38,7 +38,7 @@ class RpcRouter : public RpcHandler {
 
   // `handler` is (const Request&, std::stop_token) -> StatusOr<Pump>.
   template <typename Request, typename Handler>
-  void Stream(const std::string& name, Handler handler) {
+  void Stream(const std::string& name, const Handler& handler) {
     methods_[prefix_ + name] = [handler](IncomingCall& call,
                                          std::stop_token stop) -> absl::StatusOr<Pump> {
       TAU_ASSIGN_OR_RETURN(const Request request, Parse<Request>(call));

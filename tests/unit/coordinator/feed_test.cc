@@ -25,6 +25,17 @@ TEST(Feed, ALateClientGetsWhatCameBeforeInItsSnapshotAndTheRestOnce) {
   EXPECT_EQ(feed.Next(client, {}), nullptr);
 }
 
+TEST(Feed, AClientThatFallsBehindGetsTheSameTextInFewerEvents) {
+  Feed feed({}, false);
+  const std::string client = feed.Subscribe(kFull, false);
+  for (int i = 0; i < 1000; ++i) Stream(feed, "x");
+  feed.Emit([](api::Event& event) { event.mutable_idle(); });
+
+  EXPECT_TRUE(feed.Next(client, {})->has_snapshot());
+  EXPECT_EQ(feed.Next(client, {})->delta().text(), std::string(1000, 'x'));
+  EXPECT_TRUE(feed.Next(client, {})->has_idle());
+}
+
 TEST(Feed, AClientThatStopsReadingGetsASnapshotInPlaceOfItsBacklog) {
   Feed feed({}, false);
   const std::string client = feed.Subscribe(kFull, false);
