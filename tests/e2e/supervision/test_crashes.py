@@ -43,7 +43,7 @@ def test_a_crash_closes_the_plugins_views(tau):
     assert tau.json("views") == []
 
 
-def test_a_crash_loop_backs_off_and_parks_the_plugin_until_it_is_restarted(tau):
+def test_a_crash_loop_parks_the_plugin_until_it_is_restarted(tau):
     plugin = worker(tau)
     session = tau.attach()
     pid = pid_of(session)

@@ -55,9 +55,10 @@ def test_nothing_survives_a_kill_of_the_daemons_whole_process_group(tau):
     session = tau.attach()
     pids.append(int(shell(session, "setsid sleep 600 >/dev/null 2>&1 & echo $!").content))
     running = tau.project / "running"
-    begin_call(session, "shell", {"command": "echo $$ > pid; mv pid running; sleep 600"})
+    call = begin_call(session, "shell", {"command": "echo $$ > pid; mv pid running; sleep 600"})
     wait_for(running.exists, "the shell command to start")
     pids.append(int(running.read_text()))
+    assert not call.done()
     os.killpg(tau.daemon.pid, signal.SIGKILL)
     tau.kill()
     wait_until_gone(pids)
