@@ -53,11 +53,14 @@ func (g *guard) Reload(context.Context) ([]*api.Diagnostic, []*api.Command, erro
 	return g.diagnostics(), nil, nil
 }
 
-func (g *guard) diagnostics() []*api.Diagnostic {
-	if g.fault == nil {
-		return nil
+func (g *guard) diagnostics() (all []*api.Diagnostic) {
+	if g.fault != nil {
+		return []*api.Diagnostic{{ExtensionName: "guard", Severity: "error", Message: g.fault.Error()}}
 	}
-	return []*api.Diagnostic{{ExtensionName: "guard", Severity: "error", Message: g.fault.Error()}}
+	for _, warning := range g.policy.warnings {
+		all = append(all, &api.Diagnostic{ExtensionName: "guard", Severity: "warn", Message: warning})
+	}
+	return all
 }
 
 func (g *guard) RunCommand(context.Context, string, string) (string, *api.View, error) {

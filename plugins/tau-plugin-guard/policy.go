@@ -12,7 +12,7 @@ import (
 type config struct {
 	Deny          settings.List[json.RawMessage] `json:"deny"`
 	Ask           settings.List[json.RawMessage] `json:"ask"`
-	Redact        settings.List[settings.Text]   `json:"redact"`
+	Redact        settings.List[patternText]     `json:"redact"`
 	RedactEnv     settings.List[string]          `json:"redact_env"`
 	RedactSecrets *bool                          `json:"redact_secrets"`
 	Prompt        string                         `json:"prompt"`
@@ -22,6 +22,7 @@ type policy struct {
 	deny, ask []rule
 	redactor  redactor
 	prompt    string
+	warnings  []string
 }
 
 func (c config) compile() (p *policy, err error) {
@@ -32,7 +33,7 @@ func (c config) compile() (p *policy, err error) {
 	if p.ask, err = compileRules("ask", c.Ask); err != nil {
 		return nil, err
 	}
-	if p.redactor, err = newRedactor(c); err != nil {
+	if p.redactor, p.warnings, err = newRedactor(c); err != nil {
 		return nil, err
 	}
 	return p, nil

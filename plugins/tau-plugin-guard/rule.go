@@ -37,7 +37,7 @@ func compileRule(data []byte) (r rule, err error) {
 	var written struct {
 		Tool     settings.List[string] `json:"tool"`
 		Argument string                `json:"argument"`
-		Pattern  settings.Text         `json:"pattern"`
+		Pattern  patternText           `json:"pattern"`
 		Reason   string                `json:"reason"`
 	}
 	if !bytes.HasPrefix(data, []byte("{")) {
@@ -46,23 +46,53 @@ func compileRule(data []byte) (r rule, err error) {
 	if err := settings.Decode(data, &written); err != nil {
 		return r, err
 	}
-	if len(written.Tool) == 0 && written.Pattern == "" {
+	r = rule{tools: splitNames(written.Tool), argument: strings.TrimSpace(written.Argument)}
+	switch {
+	case len(r.tools) == 0 && written.Pattern == "":
 		return r, errors.New("it needs a tool or a pattern")
+	case strings.ContainsAny(strings.Join(r.tools, ""), " |"):
+		return r, errors.New("tool: put commas between the names")
+	case strings.ContainsAny(r.argument, ",|\n"):
+		return r, errors.New("argument: it takes one name; write a rule for each")
 	}
-	r = rule{tools: written.Tool, toolName: anyOfGlobs(written.Tool), argument: written.Argument}
-	if r.pattern, err = compilePattern(string(written.Pattern)); err != nil {
+	r.toolName = anyOfGlobs(r.tools)
+	if r.pattern, err = written.Pattern.compile(); err != nil {
 		return r, err
 	}
-	r.reason = cmp.Or(written.Reason, "the policy covers "+r.String())
+	r.reason = cmp.Or(strings.TrimSpace(written.Reason), "the policy covers "+r.String())
 	return r, nil
 }
 
-// compilePattern refuses a backspace, which is what YAML makes of "\b": the rule would never match.
-func compilePattern(pattern string) (*regexp.Regexp, error) {
-	if strings.Contains(pattern, "\b") {
-		return nil, fmt.Errorf(`in %q, YAML has read \b as a backspace; put the pattern in single quotes`, pattern)
+// splitNames takes apart items such as "shell, write", which YAML reads as one.
+func splitNames(items []string) (names []string) {
+	for _, name := range strings.Split(strings.ReplaceAll(strings.Join(items, ","), "\n", ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
 	}
-	return regexp.Compile(pattern)
+	return names
+}
+
+// patternText is a regular expression as the user wrote it.
+type patternText string
+
+// UnmarshalJSON refuses a number, whose spelling is lost: 0777 arrives as other digits. It drops
+// the line break that ends a YAML block, which nothing would match.
+func (p *patternText) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return errors.New("expected text; put the pattern in single quotes")
+	}
+	*p = patternText(strings.TrimRight(text, "\r\n"))
+	return nil
+}
+
+// compile refuses a backspace, which is what YAML makes of "\b": the rule would never match.
+func (p patternText) compile() (*regexp.Regexp, error) {
+	if strings.Contains(string(p), "\b") {
+		return nil, fmt.Errorf(`in %q, YAML has read \b as a backspace; put the pattern in single quotes`, p)
+	}
+	return regexp.Compile(string(p))
 }
 
 // anyOfGlobs matches whole tool names in any letter case.

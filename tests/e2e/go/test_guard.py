@@ -55,6 +55,26 @@ def test_with_no_policy_it_only_redacts(tau):
     assert output.strip() == "API_TOKEN=[redacted]"
 
 
+def test_rules_hold_as_yaml_delivers_them(tau):
+    tau.install("tau-plugin-guard")
+    rule = "plugins:\n guard:\n  deny:\n  - tool: write, shell\n    pattern: "
+    tau.config_file.write_text(rule + "|\n      touch\n")
+    assert "the policy covers" in tau.ctl("call", "shell", shell("touch made"), status=1).stderr
+    tau.config_file.write_text(rule + "0777\n")
+    tau.ctl("reload", status=None)
+    assert "single quotes" in tau.ctl("call", "shell", shell("true"), status=1).stderr
+
+
+def test_a_variable_that_cannot_be_redacted_is_warned_of(tau):
+    guard(tau, redact_env=["UNSET", "SHORT", "LONG"])
+    reload = tau.ctl("reload", env={"SHORT": "abc", "LONG": "open sesame"})
+    said = reload.stdout + reload.stderr
+    assert "UNSET is not set" in said
+    assert "SHORT has fewer than 6 bytes" in said
+    assert "LONG" not in said
+    assert tau.ctl("call", "shell", shell("echo open sesame")).stdout.strip() == "[redacted]"
+
+
 def test_only_a_yes_lets_a_questioned_call_run(tau):
     guard(tau, ask=["touch"], deny=["forbidden"])
     session = tau.attach("dialogs")
