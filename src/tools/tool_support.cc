@@ -45,15 +45,19 @@ absl::Status SaveFile(const std::string& path, string_view content) {
   namespace fs = std::filesystem;
   const std::string action = absl::StrCat("cannot write ", path);
   std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (path.ends_with('/') || (fs::exists(old) && !fs::is_regular_file(old))) {
+  // As given, `missing/../file` does not exist, and would pass the checks that `file` fails.
+  const fs::path target = fs::weakly_canonical(path, error);
+  if (error) return absl::ErrnoToStatus(error.value(), action);
+  const fs::file_status old = fs::status(target, error);
+  if (path.ends_with('/') || !target.has_filename() ||
+      (fs::exists(old) && !fs::is_regular_file(old))) {
     return absl::FailedPreconditionError(absl::StrCat(action, ": it is not a regular file"));
   }
   // Replacing a file needs no permission on it, but a read-only file is meant to stay as it is.
-  if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return ErrnoError(action);
-  fs::create_directories(fs::path(path).parent_path(), error);
+  if (fs::exists(old) && access(target.c_str(), W_OK) != 0) return ErrnoError(action);
+  fs::create_directories(target.parent_path(), error);
   if (error) return absl::ErrnoToStatus(error.value(), action);
-  return WriteFileAtomically(path, content, 0666);
+  return WriteFileAtomically(target, content, 0666);
 }
 
 }  // namespace tau

@@ -84,10 +84,11 @@ TEST_F(WriteTest, FollowsALinkAndKeepsPermissions) {
 
 TEST_F(WriteTest, ReplacesNothingButARegularFile) {
   ASSERT_EQ(mkfifo((dir / "fifo").c_str(), 0600), 0);
-  for (const char* path : {"fifo", ".", "folder/"}) {
+  for (const char* path : {"fifo", ".", "folder/", "missing/.", "missing/../fifo"}) {
     EXPECT_THAT(Fails(WriteTool(), {{"path", path}, {"content", ""}}), HasSubstr("not a regular"));
   }
   EXPECT_TRUE(std::filesystem::is_fifo(dir / "fifo"));
+  EXPECT_FALSE(std::filesystem::exists(dir / "missing"));
 }
 
 class EditTest : public ToolTest {
