@@ -82,6 +82,12 @@ absl::StatusOr<InstallSource> IdentifySource(const std::string& argument, const 
     return absl::FailedPreconditionError(absl::StrCat(
         "taud skips names that start with ", source.name.substr(0, 1), ". Rename ", source.name));
   }
+  if (const std::string place = ExtensionsDir(environment) + "/" + source.name;
+      source.is_extension() && IsWithin(source.location, place)) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(source.location, " is already installed as ", place,
+                     ", or is part of it. To load your changes, run `tauctl reload`."));
+  }
   return source;
 }
 
@@ -119,9 +125,7 @@ absl::Status CheckStaged(const Context& context, const Client& client, const Sta
 
 absl::Status Place(const Context& context, const InstallSource& source, const Staged& staged) {
   if (!source.is_extension() || !Exists(staged.destination())) return staged.Commit();
-  TAU_RETURN_IF_ERROR(staged.Exchange());
-  TAU_ASSIGN_OR_RETURN(const std::string aside,
-                       SetExtensionAside(staged.path(), context.environment));
+  TAU_ASSIGN_OR_RETURN(const std::string aside, staged.ReplaceExtension(context.environment));
   context.err.Print("The version before is kept in " + aside);
   return absl::OkStatus();
 }

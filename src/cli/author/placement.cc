@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <utility>
@@ -56,13 +57,22 @@ bool Exists(const std::string& path) {
   return fs::exists(fs::symlink_status(path, error));
 }
 
+bool IsWithin(const std::string& path, const std::string& place) {
+  std::error_code error;
+  const fs::path inner = fs::canonical(path, error);
+  const fs::path outer = fs::canonical(place, error);
+  return !error && std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
 absl::StatusOr<std::string> SetExtensionAside(const std::string& path,
                                               const Environment& environment) {
-  const fs::path aside =
-      fs::path(ExtensionsDir(environment)) / ".removed" / fs::path(path).filename();
+  const fs::path removed = fs::path(ExtensionsDir(environment)) / ".removed";
+  fs::path aside;
+  for (int number = 1; aside.empty() || Exists(aside); ++number) {
+    aside = removed / std::to_string(number) / fs::path(path).filename();
+  }
   TAU_RETURN_IF_ERROR(TryFileSteps([&] {
-    fs::create_directory(aside.parent_path());
-    fs::remove_all(aside);
+    fs::create_directories(aside.parent_path());
     fs::rename(path, aside);
   }));
   return aside.string();
@@ -103,13 +113,18 @@ absl::Status Staged::Commit() const {
   return ErrnoError("cannot write " + destination());
 }
 
-absl::Status Staged::Exchange() const {
-  if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, destination().c_str(), RENAME_EXCHANGE) == 0) {
-    return absl::OkStatus();
+absl::StatusOr<std::string> Staged::ReplaceExtension(const Environment& environment) const {
+  // The new version goes aside and the two change places, so that the old one is never in the
+  // hidden folder, which is deleted.
+  TAU_ASSIGN_OR_RETURN(std::string aside, SetExtensionAside(path(), environment));
+  if (renameat2(AT_FDCWD, aside.c_str(), AT_FDCWD, destination().c_str(), RENAME_EXCHANGE) == 0) {
+    return aside;
   }
+  const absl::Status failure = ErrnoError("cannot replace " + destination());
+  std::error_code ignored;
+  fs::remove_all(aside, ignored);
   return absl::FailedPreconditionError(
-      absl::StrCat(ErrnoError("cannot replace " + destination()).message(),
-                   ". Run `tauctl plugin remove ", name_, "` first."));
+      absl::StrCat(failure.message(), ". Run `tauctl plugin remove ", name_, "` first."));
 }
 
 }  // namespace tau::cli

@@ -20,8 +20,11 @@ std::string ExtensionsDir(const Environment& environment);
 // A link counts, even if it leads nowhere.
 bool Exists(const std::string& path);
 
-// Moves an extension into `.removed` in the extensions folder, since it may be its author's only
-// copy. It takes the place of any earlier one of that name. Returns the new path.
+// Whether `path` is `place` or lies inside it, once links are followed.
+bool IsWithin(const std::string& path, const std::string& place);
+
+// Moves an extension to `.removed/N/` in the extensions folder, since it may be its author's only
+// copy. N is the first number that has no earlier one of that name. Returns the new path.
 absl::StatusOr<std::string> SetExtensionAside(const std::string& path,
                                               const Environment& environment);
 
@@ -47,8 +50,9 @@ class Staged {
 
   // Replaces a file that is at the destination.
   absl::Status Commit() const;
-  // Changes places with the file or folder that is at the destination.
-  absl::Status Exchange() const;
+  // Replaces the extension that is at the destination, and returns where that one is set aside.
+  // On failure, it is still at the destination.
+  absl::StatusOr<std::string> ReplaceExtension(const Environment& environment) const;
 
  private:
   Staged(std::string folder, std::string name);

@@ -137,7 +137,30 @@ def test_an_extension_is_replaced_whole_and_never_deleted(tau):
 
     tau.ctl("plugin", "remove", "notes")
     assert names(extensions) == [".removed"]
-    assert (extensions / ".removed/notes/extension.py").read_text() == extension("second")
+    kept = sorted(extensions.glob(".removed/*/notes/extension.py"))
+    assert [file.read_text() for file in kept] == [extension("first"), extension("second")]
+
+
+def test_an_extension_is_not_installed_over_itself(tau):
+    place = tau.home / ".tau/extensions/notes"
+    for folder in (place, place / "notes"):
+        (folder / ".git").mkdir(parents=True)
+        (folder / "extension.py").write_text(extension("only"))
+    (tau.project / "notes").symlink_to(place)
+    for source in (place, place / "notes", "notes"):
+        assert "already installed" in tau.ctl("plugin", "install", source, status=1).stderr
+    assert names(place) == [".git", "extension.py", "notes"]
+    assert names(place.parent) == ["notes"]
+
+
+def test_an_extension_that_cannot_be_set_aside_stays(tau):
+    extensions = tau.home / ".tau/extensions"
+    (tau.project / "notes.py").write_text(extension("first"))
+    tau.ctl("plugin", "install", "notes.py")
+    (extensions / ".removed").touch()
+    (tau.project / "notes.py").write_text(extension("second"))
+    assert ".removed" in tau.ctl("plugin", "install", "notes.py", status=1).stderr
+    assert (extensions / "notes.py").read_text() == extension("first")
 
 
 def test_a_name_with_two_meanings_removes_nothing(tau):
