@@ -2,7 +2,10 @@ import { Code, control, errorText, hasCode } from "./connection.js";
 import { commandEntry, noteEntry } from "./entries.js";
 import { report } from "./toasts.js";
 
-/** Sends prompts and commands, and shows what comes of them. Fires `change` when `busy` may have. */
+/**
+ * Sends prompts and commands, and shows what comes of them. Fires `change` when `busy` may have,
+ * and `cancel` when it stops a turn, which drops the queued messages.
+ */
 export class Actions extends EventTarget {
   /** @type {Set<AbortController>} */
   #commands = new Set();
@@ -54,8 +57,9 @@ export class Actions extends EventTarget {
 
   cancel() {
     for (const command of this.#commands) command.abort();
-    if (this.#session.running)
-      control.call("Cancel", { sessionId: this.#session.id }).catch(report);
+    if (!this.#session.running) return;
+    this.dispatchEvent(new Event("cancel"));
+    control.call("Cancel", { sessionId: this.#session.id }).catch(report);
   }
 
   /**

@@ -3,6 +3,8 @@ import { iconButton } from "./icons.js";
 import { Picker } from "./picker.js";
 
 const MAX_HISTORY = 200;
+/** A user who has typed this recently may not have noticed a dialog opening. */
+const TYPING_PAUSE_MS = 500;
 
 /** The prompt: a text field that completes commands and recalls what was sent. */
 export class Composer {
@@ -20,6 +22,9 @@ export class Composer {
   #history = [];
   /** How far back in the history the field is. */
   #recalled = 0;
+  /** @type {string[]} */
+  #queued = [];
+  #typedAt = 0;
 
   /**
    * @param {import("./catalog.js").Catalog} catalog
@@ -33,6 +38,7 @@ export class Composer {
     this.field.onkeydown = (event) => !this.press(event);
     catalog.addEventListener("change", () => this.#complete());
     actions.addEventListener("change", () => this.#showState());
+    actions.addEventListener("cancel", () => this.#takeBackQueued());
     this.#showState();
   }
 
@@ -71,6 +77,41 @@ export class Composer {
     return true;
   }
 
+  /**
+   * Keeps the keys from a dialog that has opened in the middle of typing, until the typing pauses.
+   * @param {HTMLDialogElement} modal
+   */
+  keepKeysFrom(modal) {
+    const typing = () => Date.now() < this.#typedAt + TYPING_PAUSE_MS;
+    if (!this.field.value || !typing()) return;
+    /** @param {KeyboardEvent} event */
+    const divert = (event) => {
+      if (!typing()) return modal.removeEventListener("keydown", divert, { capture: true });
+      event.preventDefault();
+      event.stopPropagation();
+      this.#typedAt = Date.now();
+      if (!event.ctrlKey && !event.metaKey) this.#type(event.key);
+    };
+    modal.addEventListener("keydown", divert, { capture: true });
+  }
+
+  /** @param {string} key A character or Backspace. Any other key does nothing. */
+  #type(key) {
+    const { value, selectionStart, selectionEnd } = this.field;
+    if (key === "Backspace") {
+      const erased = selectionStart < selectionEnd ? "" : [...value.slice(0, selectionStart)].pop();
+      this.field.setRangeText("", selectionStart - (erased?.length ?? 0), selectionEnd, "end");
+    } else if ([...key].length === 1) {
+      this.field.setRangeText(key, selectionStart, selectionEnd, "end");
+    }
+    this.field.dispatchEvent(new Event("input"));
+  }
+
+  #takeBackQueued() {
+    const texts = this.#queued.splice(0);
+    if (texts.length > 0) this.set([...texts, this.field.value].filter(Boolean).join("\n"));
+  }
+
   /** @param {boolean} followUp */
   async #submit(followUp) {
     const text = this.field.value;
@@ -95,6 +136,7 @@ export class Composer {
   }
 
   #edited() {
+    this.#typedAt = Date.now();
     this.#recalled = 0;
     this.field.style.height = "auto";
     this.field.style.height = `${this.field.scrollHeight}px`;
@@ -131,6 +173,7 @@ export class Composer {
 
   /** @param {api.Queue | undefined} queue */
   #showQueue(queue) {
+    this.#queued = [...(queue?.steering ?? []), ...(queue?.followUp ?? [])];
     /** @type {(label: string, texts?: string[]) => HTMLElement[]} */
     const rows = (label, texts = []) => texts.map((text) => h("li", {}, h("b", {}, label), text));
     fill(this.#queue, rows("Steering", queue?.steering), rows("Next", queue?.followUp));

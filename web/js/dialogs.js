@@ -42,6 +42,12 @@ export class Dialogs {
   #waiting = [];
   /** @type {{id: string, modal: HTMLDialogElement} | undefined} */
   #shown;
+  #composer;
+
+  /** @param {import("./composer.js").Composer} composer */
+  constructor(composer) {
+    this.#composer = composer;
+  }
 
   /** @param {api.Event} event */
   handle({ snapshot, dialog, dialogClosed }) {
@@ -77,6 +83,7 @@ export class Dialogs {
       event.preventDefault();
       answer({ canceled: true });
     };
+    this.#composer.keepKeysFrom(modal);
     return modal;
   }
 }

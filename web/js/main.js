@@ -153,7 +153,7 @@ document.body.append(
 );
 
 session.listen({ handle }, catalog, transcript, composer, statusLine, docks, sidebar, trace);
-session.listen(new Dialogs(), new KeyForwarder(session, composer, stage));
+session.listen(new Dialogs(composer), new KeyForwarder(session, composer, stage));
 session.id = currentRoute().session;
 addEventListener("keydown", press);
 addEventListener("hashchange", followRoute);

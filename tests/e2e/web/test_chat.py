@@ -99,6 +99,23 @@ def test_typing_during_a_turn_steers_or_queues(open_tab, provider):
     expect(queue).to_have_count(0)
 
 
+def test_escape_returns_queued_messages_to_the_prompt(open_tab, provider):
+    provider.script(Reply("thinking", Gate()))
+    tab = open_tab()
+    tab.send("first")
+    expect(tab.transcript).to_contain_text("thinking")
+    tab.send("afterwards", key="Alt+Enter")
+    tab.send("turn left")
+    queue = tab.page.get_by_role("list", name="Queued messages").get_by_role("listitem")
+    expect(queue).to_have_count(2)
+    tab.prompt.fill("a draft")
+    tab.keyboard.press("Escape")
+    tab.keyboard.press("Escape")
+    tab.wait_until_idle()
+    expect(queue).to_have_count(0)
+    expect(tab.prompt).to_have_value("turn left\nafterwards\na draft")
+
+
 def test_escape_cancels_and_an_error_is_shown(open_tab, provider):
     provider.script(Reply("partly", Gate()), http_error(400, "no such model"))
     tab = open_tab()

@@ -97,6 +97,25 @@ def test_a_dialog_is_answered_by_keyboard_and_closes_in_every_tab(tau, open_tab)
     ]
 
 
+def test_keys_meant_for_the_prompt_do_not_answer_a_dialog(tau, open_tab):
+    steps = [{"wait": "go-on"}, host("Input", title="Which branch?")]
+    asker = tau.fixture("asker", commands=[{"name": "ask"}], on={"command:ask": steps})
+    tab = open_tab()
+    tab.page.clock.set_fixed_time(1000)
+    tab.send("/ask")
+    tab.keyboard.type("half a")
+    asker.release("go-on")
+    expect(tab.dialog).to_be_visible()
+    tab.keyboard.type(" thoughts")
+    for key in ("Backspace", "Enter", "Escape"):
+        tab.keyboard.press(key)
+    tab.page.clock.set_fixed_time(1001)
+    tab.keyboard.type("main\n")
+    expect(tab.dialog).to_be_hidden()
+    wait_for(lambda: asker.wait_for_results("command:ask")[-1].get("value") == "main")
+    expect(tab.prompt).to_have_value("half a thought")
+
+
 def test_escape_cancels_a_command(tau, open_tab):
     slow = tau.fixture("slow", commands=[{"name": "slow"}], on={"command:slow": {"wait": "never"}})
     tab = open_tab()
