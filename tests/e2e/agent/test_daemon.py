@@ -1,6 +1,7 @@
 """Starting, signalling and stopping taud."""
 
 import signal
+import socket
 import stat
 
 import pytest
@@ -26,6 +27,29 @@ def test_sighup_reloads(tau):
     tau.daemon.send_signal(signal.SIGHUP)
     wait_for(lambda: "new" in tau.plugins() and tau.plugins()["new"].state == "ready")
     assert plugin.calls("Init")
+
+
+@pytest.mark.parametrize("abstract", [False, True])
+def test_systemd_is_told_of_readiness_reload_and_stopping(tau, abstract):
+    plugin = tau.fixture("slow", on={"Init": {"wait": "go-on"}})
+    name = f"{'@' if abstract else ''}{tau.root}/notify"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(name.replace("@", "\0"))
+        tau.start(env={"NOTIFY_SOCKET": name})
+        plugin.wait_for_calls("Init")
+        with pytest.raises(BlockingIOError):
+            systemd.recv(100, socket.MSG_DONTWAIT)
+        systemd.settimeout(PATIENCE)
+        plugin.release("go-on")
+        assert systemd.recv(100) == b"READY=1"
+
+        tau.daemon.send_signal(signal.SIGHUP)
+        assert systemd.recv(100).startswith(b"RELOADING=1\nMONOTONIC_USEC=")
+        assert systemd.recv(100) == b"READY=1"
+        assert {"NOTIFY_SOCKET" in start["env"] for start in plugin.requests("start")} == {False}
+
+        tau.stop()
+        assert systemd.recv(100) == b"STOPPING=1"
 
 
 def test_a_second_daemon_refuses_to_start(tau):

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -159,15 +160,14 @@ class Tau:
         if self.running():
             return
         self._collect_daemon()
-        socket = self.runtime_dir / "control"
-        socket.unlink(missing_ok=True)
         with (self.root / "taud.out").open("a") as output:
             self.daemon = self.spawn(program=program, stdout=output, stderr=output, **spawn)
         self._clients.remove(self.daemon)
 
         def serving():
             assert self.daemon.poll() is None, "taud ended at its start"
-            return socket.exists() and (self.runtime_dir / "token").exists()
+            with socket.socket(socket.AF_UNIX) as probe:
+                return probe.connect_ex(str(self.runtime_dir / "control")) == 0
 
         wait_for(serving, "taud's control socket")
 
