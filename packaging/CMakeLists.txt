@@ -20,8 +20,9 @@ install(DIRECTORY ../docs/ DESTINATION share/doc/taud FILES_MATCHING PATTERN *.m
 install(FILES ../config/config.example.yaml DESTINATION share/doc/taud)
 install(DIRECTORY ../examples DESTINATION share/doc/taud PATTERN __pycache__ EXCLUDE)
 # The terms of the Debian packages whose code is compiled in.
-foreach(package libabsl-dev libboost1.81-dev libcli11-dev libgrpc-dev libjs-markdown-it
-                libprotobuf-dev libvalijson-dev nlohmann-json3-dev node-diff)
+set(CPACK_TAU_COMPILED_IN libabsl-dev libboost1.81-dev libcli11-dev libgrpc-dev libjs-markdown-it
+                          libprotobuf-dev libvalijson-dev nlohmann-json3-dev node-diff)
+foreach(package ${CPACK_TAU_COMPILED_IN})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/taud/third-party
           RENAME ${package} OPTIONAL)
 endforeach()

@@ -31,3 +31,11 @@ string(REPLACE "shlibs:Depends=" "" libraries "${libraries}")
 
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "${libraries}, ca-certificates, curl, python3 (>= 3.${minor}), python3 (<< 3.${next})")
+
+# CPack has no setting for Built-Using, so it follows Depends as a line of its own.
+execute_process(
+  COMMAND dpkg-query --show [[--showformat=${source:Package} (= ${source:Version}), ]]
+          ${CPACK_TAU_COMPILED_IN}
+  OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE ", $" "" sources "${sources}")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS "\nBuilt-Using: ${sources}")

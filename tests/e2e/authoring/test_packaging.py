@@ -35,6 +35,9 @@ def test_the_main_job_runs_from_the_package_alone(tau, provider, plain_build):
     for name in ("libgrpc++", "libsqlite3", "libseccomp", "libcurl", "curl,", "python3 (<< 3."):
         assert name in depends
     assert "-dev" not in depends
+    sources = output("dpkg-deb", "--field", package, "Built-Using")
+    for name in ("abseil", "grpc", "protobuf", "markdown-it", "node-diff"):
+        assert f"{name} (= " in sources
     output("dpkg-deb", "--extract", package, tau.root / "unpacked")
     prefix = tau.root / "unpacked/usr"
     assert 'ExecStart="/usr/bin/taud"' in (prefix / "lib/systemd/user/taud.service").read_text()
