@@ -19,12 +19,15 @@ class Manifest:
     def __init__(self, runtime: ExtensionRuntime) -> None:
         self._runtime = runtime
         self._registry = runtime.registry
-        # The entry files that had a tool_call handler in the last process, and no longer load.
+        # The entry files that have had a tool_call handler, and no longer load.
         self.broken_guards: list[str] = []
+        # One that loads may subscribe as late as session_start, and calls must wait for that.
+        self._has_had_guards = False
 
     def find_broken_guards(self, previous: Sequence[str]) -> None:
         failed = [d.path for d in self._runtime.diagnostics if d.path and d.severity == "error"]
         loaded = {valid_text(extension.path) for extension in self._registry.extensions}
+        self._has_had_guards = not loaded.isdisjoint(previous)
         # A manifest or folder that cannot be read hides all the extensions in it.
         roots = [valid_text(path.parent if path.name == MANIFEST else path) for path in failed]
         self.broken_guards = [
@@ -37,7 +40,7 @@ class Manifest:
 
     def capabilities(self) -> extension_pb2.GetCapabilitiesResponse:
         events = {"session_update"}.union(*map(daemon_events_for, self._registry.subscriptions))
-        if self.broken_guards:
+        if self.broken_guards or self._has_had_guards:
             events.add("before_tool_exec")
         return extension_pb2.GetCapabilitiesResponse(
             capabilities=["agent", "commands", "tools", *(f"events:{e}" for e in sorted(events))]

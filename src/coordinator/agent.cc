@@ -96,8 +96,10 @@ Step Agent::BeginStep(TraceRecorder& trace, std::stop_token stop) {
   conversation_.UpdateLive(
       [&](Conversation::Live& live) { live.system_prompt = std::move(prompt); });
   mirror_.Sync(dispatcher);
-  return {dependencies_,         workplace_,        conversation_, trace, std::move(stop),
-          std::move(dispatcher), std::move(toolset)};
+  return {dependencies_,      workplace_,
+          conversation_,      trace,
+          std::move(stop),    std::move(dispatcher),
+          std::move(toolset), [this] { return Plugins(); }};
 }
 
 void Agent::Refresh() {

@@ -9,6 +9,9 @@ namespace tau {
 namespace {
 
 constexpr size_t kTitleBytes = 80;
+constexpr size_t kMaxEntriesBytes = size_t{32} << 20;
+
+size_t BytesOf(const wire::SessionEntry& entry) { return sizeof entry + entry.ByteSizeLong(); }
 
 Context TakeHistory(api::GetSessionResponse& stored) {
   Context history;
@@ -45,6 +48,7 @@ Conversation::Conversation(SessionStore* store, api::GetSessionResponse stored, 
       history_(TakeHistory(stored)),
       entries_(stored.entries().begin(), stored.entries().end()),
       feed_(MessagesOf(history_), show_reasoning) {
+  for (const wire::SessionEntry& entry : entries_) entry_bytes_ += BytesOf(entry);
   SetInfo(stored.session());
 }
 
@@ -124,7 +128,12 @@ absl::StatusOr<MessagePtr> Conversation::Append(api::Message message, bool start
 
 absl::Status Conversation::AppendEntry(const wire::SessionEntry& entry) {
   const std::scoped_lock writing(write_mu_);
+  if (entry_bytes_ + BytesOf(entry) > kMaxEntriesBytes) {
+    return absl::ResourceExhaustedError(
+        "the session's entries have reached their limit of 32 MiB; keep the data in a file");
+  }
   TAU_RETURN_IF_ERROR(Write(info(), {}, {&entry, 1}));
+  entry_bytes_ += BytesOf(entry);
   const std::scoped_lock lock(mu_);
   entries_.push_back(entry);
   return absl::OkStatus();

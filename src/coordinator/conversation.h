@@ -61,6 +61,7 @@ class Conversation {
   const std::string id_;
   // Held through each change, so that the store and the feed see them in one order.
   std::mutex write_mu_;
+  size_t entry_bytes_ = 0;
   mutable std::mutex mu_;
   api::SessionInfo info_;
   Live live_;

@@ -1,5 +1,7 @@
 #include "coordinator/dispatcher.h"
 
+#include <ranges>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/blocking_counter.h"
@@ -7,6 +9,8 @@
 
 namespace tau {
 namespace {
+
+constexpr size_t kMaxNoticesInReply = 100;
 
 bool FailureBlocks(OnFailure policy, string_view event) {
   switch (policy) {
@@ -108,12 +112,14 @@ void Dispatcher::Accept(const std::string& event, HookReply& reply) const {
   reply.trace.step.set_verdict("pass");
   if (!reply.full.has_response()) return;
   const std::string& name = reply.plugin->name;
-  for (const Refusal& refusal : VetResponse(event, *reply.full.mutable_response())) {
+  const std::vector<Refusal> refusals = VetResponse(event, *reply.full.mutable_response());
+  for (const Refusal& refusal : refusals | std::views::take(kMaxNoticesInReply)) {
     reply.trace.AddRefusal(refusal.field, "", absl::StrCat("ignored: ", refusal.reason));
     notify_(Warning(
         absl::StrCat("Ignored ", refusal.field, " from plugin ", name, ": ", refusal.reason, ".")));
   }
-  for (const wire::Diagnostic& diagnostic : reply.response().diagnostics()) {
+  for (const wire::Diagnostic& diagnostic :
+       reply.response().diagnostics() | std::views::take(kMaxNoticesInReply)) {
     notify_(NoticeOf(name, diagnostic));
   }
   if (reply.response().suppress_default()) reply.trace.step.set_verdict("suppressed");

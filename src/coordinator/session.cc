@@ -127,6 +127,7 @@ absl::StatusOr<bool> Session::Submit(std::string text, wire::Delivery delivery,
   TAU_ASSIGN_OR_RETURN(const bool wanted,
                        RunInputHook(*agent_, prompt, busy() ? behavior : "", either.token()));
   if (!wanted) return false;
+  TAU_RETURN_IF_ERROR(CheckPrompt(prompt.text));
   // A command that nobody declared may still have meant something to that hook.
   if (const auto line = ParseCommandLine(prompt.text)) {
     return absl::NotFoundError(

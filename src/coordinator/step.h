@@ -1,6 +1,7 @@
 #ifndef TAU_COORDINATOR_STEP_H_
 #define TAU_COORDINATOR_STEP_H_
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -22,6 +23,8 @@ struct Step {
   std::stop_token stop;
   Dispatcher dispatcher;
   std::shared_ptr<const Toolset> toolset;
+  // Tool calls are judged by the plugins of that moment, so that a new guard holds at once.
+  std::function<PluginList()> current_plugins;
 };
 
 }  // namespace tau

@@ -43,8 +43,8 @@ class ToolCallRun {
 
     wire::RunToolResponse result = Attempt(arguments.status());
     result.set_content(CutResult(result.content()));
-    if (result.details_json().size() > kMaxDetailsBytes) result.clear_details_json();
     if (!step_.dispatcher.cancelled()) Review(result);
+    if (result.details_json().size() > kMaxDetailsBytes) result.clear_details_json();
     // A result that a cancel kept from any hook may hold what that hook would have taken out.
     if (step_.dispatcher.cancelled()) {
       result = NoResult(ran_ ? "Cancelled by the user while it ran. It may have taken effect."

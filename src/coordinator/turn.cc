@@ -37,7 +37,8 @@ void PostStepEvent(const Step& step, string_view event, int number) {
 absl::StatusOr<bool> RunInputHook(Agent& agent, Prompt& prompt, string_view behavior,
                                   std::stop_token stop) {
   const Dispatcher dispatcher = agent.NewDispatcher(std::move(stop));
-  for (const auto& plugin : dispatcher.Listeners("input")) {
+  const PluginList listeners = dispatcher.Listeners("input");
+  for (const auto& plugin : listeners) {
     const EventPtr event = dispatcher.Encode("input", [&](wire::HandleEventRequest& request) {
       wire::EventDetail& detail = *request.mutable_detail();
       detail.set_text(prompt.text);
@@ -59,9 +60,11 @@ absl::StatusOr<bool> RunInputHook(Agent& agent, Prompt& prompt, string_view beha
       return false;
     }
     if (reply.full.has_input_text() && reply.full.input_text() != prompt.text) {
-      // The hook may have taken a secret out of the prompt.
+      // This hook, or a later one, may take a secret out of the prompt.
       const bool keep = agent.dependencies().settings().trace_redacted_text;
-      reply.trace.AddChange("input", keep ? prompt.text : kNotStored, reply.full.input_text());
+      reply.trace.AddChange(
+          "input", keep ? prompt.text : kNotStored,
+          keep || plugin == listeners.back() ? reply.full.input_text() : kNotStored);
       prompt.text = reply.full.input_text();
     }
     prompt.trace->Add(std::move(reply.trace));

@@ -93,7 +93,9 @@ class Daemon {
     NotifySystemdOfReload();
     InBackground([this] {
       const api::ReloadResponse outcome = host_->Reload(Environment::OfThisProcess());
-      for (const api::Notice& notice : outcome.notices()) gateway_->Announce(notice);
+      for (const SessionPtr& session : sessions_->All()) {
+        for (const api::Notice& notice : outcome.notices()) session->agent().Show(notice);
+      }
     });
   }
 

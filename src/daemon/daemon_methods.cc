@@ -109,10 +109,7 @@ void AddPluginMethods(RpcRouter& router, const ControlParts& parts) {
     return ListPlugins(parts, request.session_id(), stop);
   });
   router.Unary<api::ManagePluginRequest>(
-      "ManagePlugin", [&](const auto& request, Stop stop) -> StatusOr<api::ManagePluginResponse> {
-        TAU_RETURN_IF_ERROR(AwaitPlugins(parts, stop));
-        return parts.host.Manage(request);
-      });
+      "ManagePlugin", [&](const auto& request, Stop) { return parts.host.Manage(request); });
   router.Unary<api::CheckPluginRequest>(
       "CheckPlugin", [&](const auto& request, Stop stop) -> StatusOr<api::Report> {
         TAU_ASSIGN_OR_RETURN(const Workplace workplace, WorkplaceOf(request.client()));

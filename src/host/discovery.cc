@@ -63,6 +63,7 @@ std::vector<PluginFile> Discover(const HostConfig& config, const PluginMemory& m
     if (settings.block_on_failure.value_or(false) && file != kPythonHost) stamps.try_emplace(file);
   }
   for (const auto& [file, record] : memory.All()) {
+    if (file.starts_with('/')) continue;  // A Python extension.
     if (record.guard && config.For(file).block_on_failure.value_or(true)) stamps.try_emplace(file);
   }
 

@@ -33,6 +33,8 @@ struct PluginFile {
   // After argv[0].
   std::vector<std::string> arguments;
   bool python = false;
+  // Of the Python host: the extensions within the session's reach that have judged tool calls.
+  std::vector<std::string> guards;
 };
 
 // Dot files and editors' backups.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "host/rehearsal.h"
 
 namespace tau {
 
@@ -33,19 +34,43 @@ Plan Fleet::MakePlan(const FileFilter& reread) {
   return next;
 }
 
+// A plugin with a process per session may have none now, so a new build of it is tried alone.
+void Fleet::KeepWorkingVersions(Plan& next, LoadReport& report) {
+  const Plan before = plan();
+  for (PluginFile& plugin : next) {
+    const auto old = std::ranges::find(before, plugin.file, &PluginFile::file);
+    if (!plugin.settings.per_session || !plugin.executable || !plugin.problem.ok() ||
+        old == before.end() || !old->executable || !old->problem.ok() ||
+        old->executable->path == plugin.executable->path) {
+      continue;
+    }
+    const absl::Status tried = Rehearsal({context_.plugins, context_.workers, *this, {}}, plugin,
+                                         {HomeDir(environment_), environment_})
+                                   .Identify();
+    if (tried.ok()) continue;
+    report.Fail(plugin.file,
+                absl::StrCat(plugin.path, " did not load, and the old version keeps serving: ",
+                             tried.message()));
+    plugin.executable = old->executable;
+    plugin.settings.sha256 = old->settings.sha256;
+  }
+}
+
 LoadReport Fleet::Load(const FileFilter& reread, const FileFilter& replace) {
-  const Plan next = MakePlan(reread);
+  LoadReport report;
+  Plan next = MakePlan(reread);
+  KeepWorkingVersions(next, report);
   {
     const std::scoped_lock lock(mu_);
     plan_ = next;
   }
-  LoadReport report = daemon_.Load({.plugins = FilesOfScope(next, false),
-                                    .placement = {.cwd = HomeDir(environment_),
-                                                  .environment = environment_,
-                                                  .socket_root = socket_root_},
-                                    .replace = replace,
-                                    .reloading = std::exchange(loaded_, true),
-                                    .moved = HasScope(next, true)});
+  report.Add(daemon_.Load({.plugins = FilesOfScope(next, false),
+                           .placement = {.cwd = HomeDir(environment_),
+                                         .environment = environment_,
+                                         .socket_root = socket_root_},
+                           .replace = replace,
+                           .reloading = std::exchange(loaded_, true),
+                           .moved = HasScope(next, true)}));
   for (const PluginFile& plugin : FilesOfScope(next, true)) {
     if (!plugin.settings.enabled || plugin.problem.ok() || !replace(plugin.file)) continue;
     report.Fail(plugin.file, absl::StrCat(plugin.path, " cannot load: ", plugin.problem.message()));

@@ -40,6 +40,7 @@ class Fleet {
 
  private:
   Plan MakePlan(const FileFilter& reread);
+  void KeepWorkingVersions(Plan& next, LoadReport& report);
   std::vector<std::shared_ptr<SessionSet>> Sessions() const;
 
   const SetContext context_;

@@ -1,10 +1,13 @@
 #include "host/plugin_host.h"
 
+#include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/duration.h"
 #include "coordinator/notices.h"
@@ -32,6 +35,21 @@ absl::Duration ScheduleInterval(const Environment& environment, LoadReport& repo
       "TAU_SCHEDULE_INTERVAL is \"", text, "\", so no `schedule` events are sent. Set it to a ",
       "duration of at least ", FormatGoDuration(kShortestSchedule), ", such as 30s or 1h30m.")));
   return absl::ZeroDuration();
+}
+
+// A block goes by the name that its plugin reports. Under any other, a policy would be silently
+// void.
+void WarnOfMisnamedBlocks(const Config& config, const std::vector<api::Plugin>& plugins,
+                          LoadReport& report) {
+  for (const auto& [key, block] : config.plugin_blocks) {
+    if (std::ranges::count(plugins, key, &api::Plugin::name) > 0) continue;
+    for (const api::Plugin& plugin : plugins) {
+      if (!absl::EqualsIgnoreCase(key, plugin.name()) && key != plugin.file()) continue;
+      report.notices.push_back(Warning(absl::StrCat("No plugin reads plugins.", key,
+                                                    " in config.yaml. Rename the block to plugins.",
+                                                    plugin.name(), ".")));
+    }
+  }
 }
 
 class FleetHost final : public PluginHost {
@@ -100,6 +118,16 @@ class FleetHost final : public PluginHost {
 
   absl::StatusOr<api::ManagePluginResponse> Manage(
       const api::ManagePluginRequest& request) override {
+    if (request.action() == api::ManagePluginRequest::ACTION_DISABLE) {
+      // A load that this plugin is holding up would keep the user from the way out.
+      for (const auto& member : fleet_->Everyone()) {
+        const std::array names = {member->file(), member->status().name()};
+        if (std::ranges::count(names, request.plugin()) > 0 ||
+            member->file() == "tau-plugin-" + request.plugin()) {
+          member->InterruptStart();
+        }
+      }
+    }
     const auto turn = TakeTurn();
     if (!turn.ticket) return absl::UnavailableError("taud is stopping");
     return ManagePlugin(request, deps_.config.Get()->host, memory_, *fleet_);
@@ -141,6 +169,7 @@ class FleetHost final : public PluginHost {
   LoadReport LoadAll(const Environment& environment) {
     fleet_->SetEnvironment(environment);
     LoadReport report = fleet_->Load(EveryFile, EveryFile);
+    WarnOfMisnamedBlocks(*deps_.config.Get(), fleet_->Describe(), report);
     schedule_->SetInterval(ScheduleInterval(environment, report));
     watch_->SetInterval(deps_.config.Get()->host.watch ? FolderWatch::kInterval
                                                        : absl::ZeroDuration());

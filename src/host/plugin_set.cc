@@ -81,6 +81,8 @@ LoadReport PluginSet::Load(const Order& order) {
     race.Report(place, NameHeldBy(member));
   });
 
+  for (const auto& member : Dismiss(outgoing_)) member->Remove();
+
   LoadReport all;
   for (const LoadReport& report : reports) all.Add(report);
   EvictDuplicates(members, all);
@@ -110,8 +112,9 @@ PluginSet::Members PluginSet::Arrange(const Order& order) {
     members_ = wanted;
     for (const auto& member : former) {
       const bool moved = order.moved(member->file());
-      (moved ? moved_ : leaving).push_back(member);
-      (moved ? members_ : dismissed_).push_back(member);
+      const bool stays = moved || member->status().on_failure() == OnFailure::kBlock;
+      (moved ? moved_ : stays ? outgoing_ : leaving).push_back(member);
+      (stays ? members_ : dismissed_).push_back(member);
     }
     std::ranges::sort(members_, LoadsBefore);
     std::erase_if(dismissed_, [](const auto& dismissed) { return dismissed->Finished(); });
@@ -120,13 +123,15 @@ PluginSet::Members PluginSet::Arrange(const Order& order) {
   return wanted;
 }
 
+PluginSet::Members PluginSet::Dismiss(Members& group) {
+  const std::scoped_lock lock(mu_);
+  for (const auto& member : group) std::erase(members_, member);
+  dismissed_.insert(dismissed_.end(), group.begin(), group.end());
+  return std::exchange(group, {});
+}
+
 void PluginSet::DropMoved() {
-  std::unique_lock lock(mu_);
-  const Members moved = std::exchange(moved_, {});
-  for (const auto& member : moved) std::erase(members_, member);
-  dismissed_.insert(dismissed_.end(), moved.begin(), moved.end());
-  lock.unlock();
-  for (const auto& member : moved) member->Withdraw("its scope changed. Try again");
+  for (const auto& member : Dismiss(moved_)) member->Withdraw("its scope changed. Try again");
 }
 
 void PluginSet::Close() {

@@ -59,6 +59,8 @@ class PluginSet {
  private:
   // Returns the supervisor of each plugin in the order, or none if the set is closed.
   Members Arrange(const Order& order);
+  // Takes the members in `group`, which is one of the lists below, out of the set.
+  Members Dismiss(Members& group);
   Members Everyone() const;
 
   const SetContext context_;
@@ -66,6 +68,8 @@ class PluginSet {
   bool closed_ = false;
   Members members_;
   Members moved_;
+  // Guards whose files have gone. They judge until the load ends, since it may start a successor.
+  Members outgoing_;
   // Removed, and perhaps still finishing calls.
   Members dismissed_;
   std::stop_callback<std::function<void()>> on_stop_;

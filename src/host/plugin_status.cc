@@ -21,14 +21,25 @@ PluginInfo PluginStatus::Info() const {
   PluginInfo info = declared ? *declared : PluginInfo{.file = plugin.file, .name = name()};
   info.on_failure = on_failure();
   info.may_replace_builtins = plugin.python;
-  if (!declared && info.on_failure == OnFailure::kBlock) info.capabilities = {"events"};
+  if (!declared && info.on_failure == OnFailure::kBlock) {
+    // Nobody knows what it would have judged.
+    info.capabilities = {"agent",
+                         "events:input",
+                         "events:context",
+                         "events:before_llm_call",
+                         "events:before_tool_exec",
+                         "events:after_tool_exec"};
+  }
+  if (phase != PluginPhase::kReady && !plugin.guards.empty()) {
+    info.capabilities.insert("events:before_tool_exec");
+  }
   return info;
 }
 
 bool PluginStatus::Listed() const {
-  if (phase != PluginPhase::kFailed) return Up();
-  return on_failure() == OnFailure::kBlock ||
-         (plugin.python && declared && declared->Wants("before_tool_exec"));
+  if (Up() || phase == PluginPhase::kDisabled) return Up();
+  // Calls wait for a guard that is starting, and fail at one that has failed.
+  return on_failure() == OnFailure::kBlock || !plugin.guards.empty();
 }
 
 api::Plugin PluginStatus::Describe() const {

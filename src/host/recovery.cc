@@ -54,8 +54,8 @@ void Supervisor::Restart() {
 void Supervisor::StartLoadedVersion() {
   std::unique_lock transition(transition_mu_);
   if (status_.phase != PluginPhase::kRestarting || closing_.stop_requested()) return;
-  restart_attempt_ = std::stop_source();
-  const std::stop_token stop = restart_attempt_.get_token();
+  start_attempt_ = std::stop_source();
+  const std::stop_token stop = start_attempt_.get_token();
   const std::string name = status_.name();
   transition.unlock();
 

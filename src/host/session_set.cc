@@ -75,6 +75,7 @@ bool SessionSet::Load(const std::function<Plan()>& latest, const FileFilter& rep
   if (has_python || MayHaveExtensions(workplace_)) {
     order.plugins.push_back(PythonHostFile(context_.plugins.config.Get()->host,
                                            context_.memory.Of(kPythonHost), workplace_));
+    order.plugins.back().guards = RememberedGuards(context_.memory, workplace_);
   }
   const LoadReport report = own_.Load(order);
   for (const api::Notice& notice : report.notices) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/either_stop.h"
 #include "coordinator/notices.h"
 
 namespace tau {
@@ -55,27 +56,29 @@ std::shared_ptr<Supervisor> Supervisor::Create(const PluginContext& context, Plu
   self->router_ =
       std::make_shared<CallRouter>(context, std::move(metrics), std::move(on_event_trouble));
   self->plugin_ = std::make_shared<HostedPlugin>(self->router_, self->file_);
+  self->plugin_->Update(std::make_shared<const PluginInfo>(self->status_.Info()),
+                        spec.plugin.settings);
   return self;
 }
 
 LoadReport Supervisor::Load(const LaunchSpec& spec, bool reloading, const ClaimName& claim) {
-  std::unique_lock transition(transition_mu_);
-  restart_attempt_.request_stop();
-  transition.unlock();
+  InterruptStart();
   const std::scoped_lock lifecycle(lifecycle_mu_);
 
   LoadReport report;
   const PluginFile& plugin = spec.plugin;
-  transition.lock();
+  std::unique_lock transition(transition_mu_);
   Publish([&](PluginStatus& status) { status.plugin = plugin; });
   if (!plugin.settings.enabled) {
     TakeDown(PluginPhase::kDisabled, "");
     return report;
   }
+  start_attempt_ = std::stop_source();
+  const EitherStop stop(start_attempt_.get_token(), closing_.get_token());
   transition.unlock();
 
   const absl::Status outcome =
-      plugin.problem.ok() ? Replace(spec, reloading, claim, report) : plugin.problem;
+      plugin.problem.ok() ? Replace(spec, reloading, claim, stop.token(), report) : plugin.problem;
   if (outcome.ok()) return report;
 
   const std::string reason(outcome.message());
@@ -94,9 +97,9 @@ LoadReport Supervisor::Load(const LaunchSpec& spec, bool reloading, const ClaimN
 }
 
 absl::Status Supervisor::Replace(const LaunchSpec& spec, bool reloading, const ClaimName& claim,
-                                 LoadReport& report) {
+                                 std::stop_token stop, LoadReport& report) {
   MakeWayFor(spec.plugin);
-  TAU_ASSIGN_OR_RETURN(const auto extension, Start(spec, claim, closing_.get_token()));
+  TAU_ASSIGN_OR_RETURN(const auto extension, Start(spec, claim, std::move(stop)));
   if (const absl::Status refused = reloading ? extension->Reload(report.notices) : absl::OkStatus();
       !refused.ok()) {
     // With no older version to go back to, one that only complains is better than none.
@@ -124,9 +127,11 @@ absl::StatusOr<std::shared_ptr<Extension>> Supervisor::Start(const LaunchSpec& s
   absl::Status outcome = claim(extension->identity().plugin);
   if (outcome.ok()) {
     Remember(*extension->declared(), /*started=*/false);
-    std::vector<std::string> guards;
+    std::vector<std::string> guards = spec.plugin.guards;
     if (const auto before = status().declared) {
-      guards.assign(before->description.guards().begin(), before->description.guards().end());
+      for (const std::string& guard : before->description.guards()) {
+        if (std::ranges::count(guards, guard) == 0) guards.push_back(guard);
+      }
     }
     outcome = extension->Initialize(router_, guards, [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->OnDeclarationsChanged();
@@ -139,11 +144,17 @@ absl::StatusOr<std::shared_ptr<Extension>> Supervisor::Start(const LaunchSpec& s
 // A guard is remembered as soon as it says so, and forgotten only for a version that works.
 void Supervisor::Remember(const PluginInfo& declared, bool started) {
   const bool guard = declared.Has("guard");
-  if (python_ || (!guard && !started)) return;
-  const absl::Status saved = memory_.Update(file_, [&](PluginRecord& record) {
-    record.guard = guard;
-    record.name = guard ? declared.name : "";
-  });
+  absl::Status saved;
+  if (python_) {
+    for (const std::string& path : declared.description.guards()) {
+      saved.Update(memory_.Update(path, [](PluginRecord& record) { record.guard = true; }));
+    }
+  } else if (guard || started) {
+    saved = memory_.Update(file_, [&](PluginRecord& record) {
+      record.guard = guard;
+      record.name = guard ? declared.name : "";
+    });
+  }
   if (!saved.ok()) {
     Tell("", Warning(absl::StrCat("Cannot record whether it is a guard: ", saved.message())));
   }
@@ -263,21 +274,26 @@ void Supervisor::TakeDown(PluginPhase phase, const std::string& reason) {
 
 void Supervisor::Remove() {
   const std::scoped_lock transition(transition_mu_);
-  restart_attempt_.request_stop();
+  start_attempt_.request_stop();
   TakeDown(PluginPhase::kDisabled, "");
 }
 
 void Supervisor::Withdraw(const std::string& reason) {
   const std::scoped_lock transition(transition_mu_);
-  restart_attempt_.request_stop();
+  start_attempt_.request_stop();
   TakeDown(PluginPhase::kFailed, reason);
+}
+
+void Supervisor::InterruptStart() {
+  const std::scoped_lock transition(transition_mu_);
+  start_attempt_.request_stop();
 }
 
 void Supervisor::Close() {
   const TaskGroup::Ticket ticket = context_.tasks->Enter();
   const std::scoped_lock transition(transition_mu_);
   if (!closing_.request_stop()) return;
-  restart_attempt_.request_stop();
+  start_attempt_.request_stop();
   restart_timer_.reset();
   if (const auto old = ticket ? Detach() : nullptr) old->process().Stop();
   const absl::Status stopped = absl::UnavailableError("it has been stopped");
@@ -303,9 +319,13 @@ bool Supervisor::Finished() const {
 }
 
 void Supervisor::OnDeclarationsChanged() {
-  const std::scoped_lock transition(transition_mu_);
+  std::unique_lock transition(transition_mu_);
   if (!current_ || current_->declared() == status_.declared) return;
-  Publish([&](PluginStatus& status) { status.declared = current_->declared(); });
+  const std::shared_ptr<const PluginInfo> declared = current_->declared();
+  transition.unlock();
+  Remember(*declared, /*started=*/false);
+  transition.lock();
+  if (current_) Publish([&](PluginStatus& status) { status.declared = current_->declared(); });
 }
 
 void Supervisor::Publish(const std::function<void(PluginStatus&)>& change) {
@@ -314,7 +334,7 @@ void Supervisor::Publish(const std::function<void(PluginStatus&)>& change) {
   change(status);
   if (!current_) status.pid = 0;
   const bool same_info = status.declared && status.declared == status_.declared &&
-                         status.on_failure() == status_.on_failure();
+                         status.on_failure() == status_.on_failure() && !python_;
   plugin_->Update(same_info ? plugin_->info() : std::make_shared<const PluginInfo>(status.Info()),
                   status.plugin.settings);
   metrics_->SetName(status.name());

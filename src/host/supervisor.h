@@ -43,6 +43,8 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   void Remove();
   // The same, but hooks fail with `reason`.
   void Withdraw(const std::string& reason);
+  // Makes a start that is under way fail.
+  void InterruptStart();
   // Fails all calls, and makes each process end. It does not wait for them.
   void Close();
   // Stops its processes, whatever calls they have, and waits for them. It must be closed or down.
@@ -65,7 +67,7 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   absl::StatusOr<std::shared_ptr<Extension>> Start(const LaunchSpec& spec, const ClaimName& claim,
                                                    std::stop_token stop);
   absl::Status Replace(const LaunchSpec& spec, bool reloading, const ClaimName& claim,
-                       LoadReport& report);
+                       std::stop_token stop, LoadReport& report);
   void MakeWayFor(const PluginFile& successor);
   void SayFarewell(const Extension& old, absl::Duration timeout);
   void StartLoadedVersion();
@@ -106,7 +108,7 @@ class Supervisor : public std::enable_shared_from_this<Supervisor> {
   absl::Time current_since_;
   RestartPolicy restart_policy_;
   EventLoop::Handle restart_timer_;
-  std::stop_source restart_attempt_;
+  std::stop_source start_attempt_;
 
   // Written under both this and `transition_mu_`.
   mutable std::mutex status_mu_;

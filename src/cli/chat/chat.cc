@@ -35,8 +35,7 @@ Lines Greeting(const api::SessionInfo& session) {
 }  // namespace
 
 Chat::Chat(const Context& context, api::AttachRequest request)
-    : context_(context),
-      request_(std::move(request)),
+    : request_(std::move(request)),
       screen_(terminal_, render::ChoosePalette(true, context.environment)),
       link_(context, loop_, [this](const auto& event) { OnEvent(event); }),
       scrollback_(screen_),

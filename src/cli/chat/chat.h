@@ -64,7 +64,6 @@ class Chat {
   void ChooseFromHistory();
   bool busy() const { return state_.busy_since || !outbox_.empty(); }
 
-  const Context& context_;
   const api::AttachRequest request_;
   Terminal terminal_;
   Screen screen_;

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import copy
 import json
 import os
 import shutil
@@ -29,7 +30,7 @@ def _merge(base, changes):
         if isinstance(value, dict) and isinstance(base.get(key), dict):
             _merge(base[key], value)
         else:
-            base[key] = value
+            base[key] = copy.deepcopy(value)
 
 
 class Tau:

@@ -152,6 +152,23 @@ def test_tools_are_blocked_while_a_guard_no_longer_loads(tau, extensions):
     assert "events:before_tool_exec" not in host_of(session).capabilities
 
 
+def test_a_guard_that_cannot_load_blocks_in_later_sessions_too(tau, extensions):
+    source = "def setup(tau): tau.on('tool_call', lambda event: None)"
+    gate = extensions.add("gate.py", source)
+    call = ("call", "shell", '{"command": "true"}')
+    tau.ctl(*call)
+    tau.restart()
+
+    gate.write_text("def setup(")
+    assert str(gate) in tau.ctl(*call, status=1).stderr
+    gate.write_text(source)
+    fatal = extensions.add("fatal.py", "import os; os._exit(3)")
+    assert "plugin python failed" in tau.ctl(*call, status=1).stderr
+    tau.ctl(*call, "--no-extensions")
+    fatal.unlink()
+    tau.ctl(*call)
+
+
 def test_the_example_gate_asks_the_user_or_blocks(tau, provider, extensions):
     extensions.example("ask_first.py")
     (tau.project / "old").mkdir()
