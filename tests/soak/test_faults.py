@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harness import KINDS, Call, Gate, Reply, processes_of, wait_for
+from harness import KINDS, SANITIZERS, Call, Gate, Reply, processes_of, wait_for
 from harness.steps import assert_paired, host, message, reply, tool
 from soak_settings import LONG, SEED
 
@@ -195,7 +195,7 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     soak.settle()
     allowed = {**warm, "resident MiB": warm["resident MiB"] * 1.25 + 4}
     allowed["gRPC executors"] = 2 * psutil.cpu_count()
-    if sanitized(tau):
+    if SANITIZERS:  # A sanitizer holds freed memory back.
         del allowed["resident MiB"]
 
     def excess():
@@ -216,8 +216,3 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     assert list(tau.project.glob("*forbidden*")) == []
     assert worked > TURNS / 2
     assert not excess()
-
-
-def sanitized(tau):
-    """A sanitizer holds freed memory back."""
-    return any("san.so" in region.path for region in psutil.Process(tau.daemon.pid).memory_maps())

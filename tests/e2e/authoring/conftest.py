@@ -1,16 +1,15 @@
-import re
 import shutil
 import subprocess
 
 import pytest
 
-from harness import BUILD
+from harness import BUILD, SANITIZERS
 
 
 @pytest.fixture(scope="session")
 def plain_build():
     """The build folder, unless it has a sanitizer, whose runtime users' projects would not link."""
-    if re.search(r"^TAU_SANITIZE:STRING=.", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE):
+    if SANITIZERS:
         pytest.skip("a sanitized build is not for installing")
     return BUILD
 

@@ -1,7 +1,7 @@
 """What the end-to-end tests share. See tests/e2e/README.md."""
 
 from harness.fixture import FIXTURE, KINDS, Fixture
-from harness.paths import BIN, BUILD, REPO
+from harness.paths import BIN, BUILD, REPO, SANITIZERS
 from harness.processes import alive, processes_of
 from harness.protos import message_class
 from harness.provider import Provider, Request
@@ -17,6 +17,7 @@ __all__ = [
     "KINDS",
     "PATIENCE",
     "REPO",
+    "SANITIZERS",
     "Call",
     "Fixture",
     "Gate",

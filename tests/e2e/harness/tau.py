@@ -22,7 +22,7 @@ from harness.paths import BIN
 from harness.processes import describe, processes_of
 from harness.waiting import PATIENCE, wait_for
 
-SANITIZERS = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
+SANITIZER_OPTIONS = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
 
 
 def _merge(base, changes):
@@ -57,7 +57,7 @@ class Tau:
             "TAU_RUNTIME_DIR": str(self.root / "run"),
             "TAU_TEST_ROOT": str(self.root),
         }
-        for name in SANITIZERS:
+        for name in SANITIZER_OPTIONS:
             self.env[name] = f"{os.environ.get(name, '')}:log_path={self.root}/sanitizer"
         self.config = {}
         self.daemon = None
@@ -202,8 +202,7 @@ class Tau:
                 wait_for(lambda: not processes_of(self.root), timeout=PATIENCE / 4)
             left = [describe(process) for process in processes_of(self.root)]
             assert not left, f"processes outlived the daemon: {left}"
-            reports = [path.read_text(errors="replace") for path in self.root.glob("sanitizer.*")]
-            assert not reports, "\n".join(reports)
+            assert not self.sanitizer_reports(), self._sanitizer_text()
         finally:
             for process in processes_of(self.root):
                 with suppress(psutil.Error):
@@ -213,7 +212,13 @@ class Tau:
         """The end of what the daemon has written, for a failure's report."""
         output = self.root / "taud.out"
         printed = output.read_text(errors="replace") if output.exists() else ""
-        return f"{self.log()[-6000:]}\ntaud printed:\n{printed[-3000:]}"
+        return f"{self.log()[-6000:]}\ntaud printed:\n{printed[-3000:]}{self._sanitizer_text()}"
+
+    def sanitizer_reports(self):
+        return sorted(self.root.glob("sanitizer.*"))
+
+    def _sanitizer_text(self):
+        return "".join(f"\n{path.read_text(errors='replace')}" for path in self.sanitizer_reports())
 
     def _collect_daemon(self, expected=0):
         if self._control:

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harness import Fixture, alive, wait_for
+from harness import SANITIZERS, Fixture, alive, wait_for
 from harness.steps import host, reply, tool
 from supervision.watching import pid_of, worker
 
@@ -34,7 +34,7 @@ def test_endless_lines_stop_no_reader_and_fill_no_memory(tau):
     wait_for(lambda: all(f"end of {to}" in tau.log() for to in streams), "the ends of the lines")
     assert pid_of(session) == pid
     assert len(tau.log()) < 100_000
-    if "asan" not in str(daemon.memory_maps()):  # The sanitizer holds on to freed memory.
+    if not SANITIZERS:  # A sanitizer holds on to freed memory.
         assert daemon.memory_info().rss - before < 20 << 20
 
 
