@@ -1,4 +1,4 @@
-"""A true report fails a test, also from a detached process. `scripts/test --sanitize` runs these."""
+"""A true report fails a test, also from a detached process."""
 
 import pytest
 

@@ -1,8 +1,8 @@
 """One user's taud: folders, environment, config, daemon and clients."""
 
+import copy
 import fcntl
 import hashlib
-import copy
 import json
 import os
 import shutil
