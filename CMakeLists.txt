@@ -9,7 +9,7 @@ option(TAU_TESTS "Build the unit tests" OFF)
 option(TAU_UNITY "Compile files in batches, which parses the large headers less often" ON)
 option(TAU_FUZZ "Build the fuzzers, with Clang" OFF)
 option(TAU_WERROR "Treat warnings as errors" OFF)
-option(TAU_STATIC_RPC "Link gRPC, Protobuf and Abseil into tauctl, which then starts sooner" ON)
+option(TAU_STATIC_RPC "Link gRPC, Protobuf and Abseil into taud and tauctl, which then start sooner" ON)
 set(TAU_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 
 include(cmake/Toolchain.cmake)

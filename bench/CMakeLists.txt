@@ -5,3 +5,4 @@ tau_executable(
   PRIVATE tau_coordinator tau_host tau_model tau_store)
 set_target_properties(
   tau-bench-driver PROPERTIES OUTPUT_NAME driver RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench/)
+tau_link_rpc_statically(tau-bench-driver)

@@ -230,6 +230,7 @@ absl::Status RunToolCalls(const Step& step, const api::Message& reply,
       for (; committed < results.size() && results[committed]; ++committed) {
         status.Update(commit(*std::move(results[committed])));
       }
+      if (!status.ok()) return;  // Nothing more runs whose result could not be kept.
     }
   });
   return status;

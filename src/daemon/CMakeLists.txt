@@ -4,3 +4,4 @@ tau_executable(
           rpc_router.cc session_methods.cc systemd.cc timers.cc web_host.cc
   PRIVATE tau_config tau_coordinator tau_host tau_model tau_process tau_rpc tau_store tau_tools
           tau_web CLI11::CLI11)
+tau_link_rpc_statically(taud)
