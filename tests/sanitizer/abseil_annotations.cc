@@ -4,8 +4,11 @@
 
 #include <sanitizer/tsan_interface.h>
 
+#include <cstdint>
+
 #include "absl/synchronization/blocking_counter.h"
 #include "absl/synchronization/mutex.h"
+#include "unchecked.h"
 
 // Declares Name, which stands in for the symbol, and RealName, which is Abseil's.
 #define TAU_WRAP(symbol, Result, Name, ...)             \
@@ -67,6 +70,12 @@ TAU_WRAP("_ZN4absl7debian315BlockingCounter14DecrementCountEv", bool, DecrementC
 TAU_WRAP("_ZN4absl7debian315BlockingCounter4WaitEv", void, Wait, absl::BlockingCounter* counter) {
   RealWait(counter);
   __tsan_acquire(counter);
+}
+
+// Copies of a Status share their text. The last one frees it, after an atomic count in Abseil.
+TAU_WRAP("_ZN4absl7debian36Status15UnrefNonInlinedEm", void, Unref, uintptr_t shared) {
+  const Unchecked unchecked;
+  RealUnref(shared);
 }
 
 }  // namespace tau::annotations
