@@ -1,4 +1,4 @@
-# tau_link_rpc_statically(TARGET)
+# tau_link_rpc_statically(TARGET [LINK_OPTION...])
 # Loading gRPC, Protobuf and Abseil as some fifty shared libraries takes longer than all else that a
 # short command does. This puts their archives first on TARGET's link line. mold takes each symbol
 # from the first file that has it, and then drops the shared libraries as unneeded.
@@ -11,5 +11,5 @@ function(tau_link_rpc_statically target)
   foreach(name grpc++_unsecure grpc_unsecure gpr upb address_sorting protobuf)
     list(APPEND archives ${folder}/lib${name}.a)
   endforeach()
-  target_link_options(${target} PRIVATE ${archives} -lcares -lz -static-libstdc++ -static-libgcc)
+  target_link_options(${target} PRIVATE ${archives} -lcares -lz ${ARGN})
 endfunction()

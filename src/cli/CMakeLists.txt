@@ -57,4 +57,5 @@ tau_executable(
 
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS author/templates/*)
 tau_embed(tauctl ProjectTemplates ${CMAKE_CURRENT_SOURCE_DIR}/author/templates ${templates})
-tau_link_rpc_statically(tauctl)
+# It loads no other C++ library, so it can have its own copy of the runtime too.
+tau_link_rpc_statically(tauctl -static-libstdc++ -static-libgcc)
