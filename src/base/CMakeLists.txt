@@ -10,3 +10,5 @@ tau_library(
   PRIVATE OpenSSL::Crypto PkgConfig::utf8proc spdlog::spdlog)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS
                                                   TAU_VERSION="${PROJECT_VERSION}")
+# In an object of its own, so that tauctl, which keeps no log, does not load spdlog.
+set_source_files_properties(log.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
