@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "broker/rpc_queue.h"
 
 namespace tau {
@@ -145,6 +146,9 @@ absl::StatusOr<std::string> FromBuffer(const grpc::ByteBuffer& buffer) {
 }
 
 absl::StatusOr<std::unique_ptr<RpcLoop>> RpcLoop::Create() {
+  // Debian's Abseil keeps a graph of every lock that gRPC takes, and gRPC makes locks for each
+  // call.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   auto loop = std::make_unique<GrpcLoop>();
   if (!loop->Start()) return absl::InternalError("cannot start the gRPC server");
   return loop;
