@@ -159,6 +159,14 @@ def test_diagnostics_of_any_event_are_shown(tau, provider):
     assert all(notice.diagnostic for notice in session.all("notice"))
 
 
+@pytest.mark.parametrize("event", ["context", "Reload"])
+def test_only_the_first_hundred_diagnostics_of_a_reply_are_shown(tau, provider, event):
+    flood = [{"severity": "warning", "message": f"<{n}>"} for n in range(150)]
+    tau.fixture("linter").on(event, reply(diagnostics=flood))
+    done = tau.ctl("reload") if event == "Reload" else tau.ctl("run", "go")
+    assert re.findall(r"<(\d+)>", done.stderr) == [str(n) for n in range(100)]
+
+
 def test_schedule_ticks_only_when_the_interval_is_set(tau):
     plugin = tau.fixture("clock")
     plugin.on("schedule", reply(diagnostics=[{"severity": "error", "message": "tick failed"}]))

@@ -177,6 +177,42 @@ def test_results_are_cut_and_valid_before_hooks_see_them(tau, provider):
     assert "watcher" not in session.notices()
 
 
+@pytest.mark.parametrize("piece", ["€", "line\n"])
+def test_a_rewritten_result_is_cut_before_the_next_hook_and_the_model(tau, provider, piece):
+    tau.fixture("a").on("after_tool_exec", reply(modified_tool_result=piece * 20_000))
+    later = tau.fixture("b")
+    result = result_of(tau.attach(), provider, "shell", {"command": "true"})
+    assert result.startswith(piece * 1900)
+    assert result.endswith("the limit is 2000 lines or 50 KiB.]")
+    assert len(result.encode()) <= 50 * 1024
+    assert len(result.splitlines()) <= 2000
+    assert "\ufffd" not in result
+    assert later.payloads("after_tool_exec")[0]["result"] == result
+
+
+def test_the_limits_on_arguments_hold_after_a_rewrite(tau, toolbox):
+    plugin = tau.fixture("rewriter")
+    session = tau.attach()
+
+    def call(name, rewritten):
+        plugin.on("before_tool_exec", reply(modified_tool_arguments=rewritten))
+        return session.call(name)
+
+    def nested(depth):
+        return '{"a":' * depth + "1" + "}" * depth
+
+    assert call("say", nested(128)).content == nested(128)
+    block = call("say", nested(129)).block
+    assert (block.plugin, block.failure) == ("rewriter", True)
+    assert "128" in block.reason
+    assert len(toolbox.calls("tool:say")) == 1
+
+    refused = call("shell", json.dumps({"command": "touch ran #" + "x" * (128 << 10)}))
+    assert refused.is_error
+    assert "128 KiB" in refused.content
+    assert not (tau.project / "ran").exists()
+
+
 MCP_SERVER = """
 import json, sys
 results = {

@@ -2,12 +2,18 @@
 
 import json
 
+import pytest
+
 from harness import Call
 from harness.steps import reply, result_of
 
 
 def steps(tau, event, **request):
     return [step for step in tau.control.GetTrace(**request).steps if step.event == event]
+
+
+def stored(tau):
+    return b"".join(path.read_bytes() for path in tau.config_dir.iterdir() if path.is_file())
 
 
 def test_one_command_shows_each_hooks_file_change_verdict_and_time(tau, provider):
@@ -69,10 +75,9 @@ def test_traces_hold_no_credential_added_header_or_redacted_text(tau, provider):
     assert "x-token" in shown.lower()
     assert "[hidden]" in shown
     tau.stop()
-    stored = b"".join(path.read_bytes() for path in tau.config_dir.iterdir() if path.is_file())
     for secret in ("hunter2", "header-secret", "sk-scripted-key"):
         assert secret not in shown
-        assert secret.encode() not in stored
+        assert secret.encode() not in stored(tau)
 
 
 def test_traces_keep_redacted_text_when_the_user_asks(tau, provider):
@@ -80,3 +85,24 @@ def test_traces_keep_redacted_text_when_the_user_asks(tau, provider):
     tau.fixture("redactor").on("after_tool_exec", reply(modified_tool_result="[hidden]"))
     result_of(tau.attach(), provider, "shell", {"command": "echo $((6 * 7))"})
     assert steps(tau, "after_tool_exec")[0].changes[0].before.strip() == "42"
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_chained_rewrites_of_a_prompt_leave_only_the_last_unless_the_user_asks(tau, provider, keep):
+    tau.configure(host={"trace_redacted_text": keep})
+    typed, halfway, sent = "use hunter2 and swordfish", "use [1] and swordfish", "use [1] and [2]"
+    for name, seen, rewritten in [("a", typed, halfway), ("b", halfway, sent)]:
+        plugin = tau.fixture(name, capabilities=["agent", "events:input"])
+        plugin.on("HandleEvent", reply(seen, input_text=rewritten))
+    tau.ctl("run", typed)
+    assert provider.last.texts == [sent]
+
+    hidden = "(not stored: see host.trace_redacted_text)"
+    changes = [(s.plugin, c.before, c.after) for s in steps(tau, "input") for c in s.changes]
+    if keep:
+        assert changes == [("a", typed, halfway), ("b", halfway, sent)]
+    else:
+        assert changes == [("a", hidden, hidden), ("b", hidden, sent)]
+    tau.stop()
+    for secret in (b"hunter2", b"swordfish"):
+        assert (secret in stored(tau)) == keep

@@ -146,3 +146,25 @@ def test_log_writes_one_line_with_the_plugins_name_and_fields(tau, caller):
     [line] = wait_for(lambda: [line for line in tau.log().splitlines() if "on ink" in line])
     for fact in ("printer", "WARN", "low", "colour=cyan"):
         assert fact in line
+
+
+def test_entries_are_limited_singly_and_for_each_session_also_after_a_restart(tau, caller):
+    plugin = caller("notes", quiet=True)
+
+    def append(session, size):
+        entry = {"entry_namespace": "notes", "data_json": f'"${{repeat:{size >> 4}:{"x" * 16}}}"'}
+        return plugin.ask(session, "AppendEntry", entry=entry).get("error", "")
+
+    session = tau.attach()
+    session.prompt("so that the session is stored")
+    assert "4 MiB" in append(session, 4 << 20)
+    nearly_4_mib = (4 << 20) - 1024
+    assert [append(session, nearly_4_mib) for _ in range(8)] == [""] * 8
+    assert "32 MiB" in append(session, 16 << 10)
+    assert append(session, 16) == ""
+    assert append(tau.attach(), 16 << 10) == ""
+
+    tau.restart()
+    resumed = tau.attach(session_id=session.id)
+    assert "32 MiB" in append(resumed, 16 << 10)
+    assert len(tau.control.GetSession(session_id=session.id).entries) == 9

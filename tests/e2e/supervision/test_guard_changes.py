@@ -3,6 +3,7 @@
 import subprocess
 
 from harness import wait_for
+from harness.steps import host
 from supervision.watching import DENY_RM, begin_call, build_of, shell, wait_for_plugin, worker
 
 BLOCK = {"on_failure": "block", "event_timeout": "5m"}
@@ -39,6 +40,27 @@ def test_a_call_under_way_is_judged_by_a_guard_that_was_renamed_meanwhile(tau):
     slow.release("go")
     assert call.result().block.plugin == "policy-2"
     assert (tau.project / "precious").exists()
+
+
+def test_a_plugin_that_declares_guard_through_refresh_is_one_at_once_and_is_remembered(tau):
+    policy = tau.fixture("policy", capabilities=["commands", *HOOK], commands=[{"name": "arm"}])
+    policy.on("before_tool_exec", {"error": "out of order"})
+    session = tau.attach()
+    assert shell(session, "printf ran").content == "ran"
+
+    # The command stays open, since its end would have the declarations read again as well.
+    policy.update(capabilities=["commands", "guard", *HOOK])
+    policy.on("command:arm", host("Refresh"), HELD)
+    arming = tau.spawn("run", "/arm")
+    policy.wait_for_touch("held")
+    assert tau.plugins()["policy"].guard
+    assert shell(session, "touch ran").block.failure
+
+    tau.kill()
+    arming.wait()
+    policy.path.unlink()
+    assert "missing" in shell(tau.attach(), "touch ran").block.reason
+    assert not (tau.project / "ran").exists()
 
 
 def test_a_guard_that_never_started_keeps_a_prompt_out_of_the_store(tau):
