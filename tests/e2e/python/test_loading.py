@@ -1,6 +1,7 @@
 """Which extensions load, and what a reload does."""
 
 import re
+import shlex
 import subprocess
 import sys
 
@@ -131,6 +132,22 @@ def test_host_python_chooses_the_interpreter_and_a_lack_is_explained(tau, extens
     session.submit("/reload")
     assert session.call("one").content == "ran"
     assert psutil.Process(host_of(session).pid).cmdline()[0] == sys.executable
+
+
+def test_host_python_as_a_bare_name_is_found_on_the_clients_path(tau, extensions):
+    extensions.add(
+        "who.py", "def setup(tau): tau.register_tool(tool('who', lambda a: os.environ['WHO']))"
+    )
+    for folder, mode in (("unusable", 0o644), ("first", 0o755), ("second", 0o755)):
+        wrapper = tau.root / folder / "own-python"
+        wrapper.parent.mkdir()
+        wrapper.write_text(f'#!/bin/sh\nWHO={folder} exec {shlex.quote(sys.executable)} "$@"\n')
+        wrapper.chmod(mode)
+    tau.configure(host={"python": "own-python"})
+    assert "there is none at own-python" in tau.ctl("call", "who", status=1).stderr
+
+    path = f"{tau.root}/unusable:{tau.root}/first:{tau.root}/second:{tau.env['PATH']}"
+    assert tau.ctl("call", "who", env={"PATH": path}).stdout.strip() == "first"
 
 
 def test_the_guides_example_passes_the_guides_test(tau, extensions):
