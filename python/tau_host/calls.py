@@ -28,7 +28,7 @@ class CallRunner:
     def run(self, rpc: grpc.ServicerContext, work: Callable[[], Awaitable[Reply]]) -> Reply:
         """Returns once the work is done and taud has had all that it sent."""
         call = Call(str(dict(rpc.invocation_metadata()).get(CALL_ID_KEY, "")))
-        sent_before = self._daemon.last_sent
+        sent_before = self._daemon.sent_count
         future = asyncio.run_coroutine_threadsafe(self._run(call, work), self._loop)
         if not rpc.add_callback(lambda: self._abandon(call)):
             self._abandon(call)
@@ -36,8 +36,8 @@ class CallRunner:
             self.watchdog.check()
         if not future.done() or future.cancelled():
             rpc.abort(grpc.StatusCode.ABORTED, "the extension's task was cancelled")
-        if (sent := self._daemon.last_sent) is not sent_before:
-            concurrent.futures.wait([sent])
+        if self._daemon.sent_count != sent_before:
+            concurrent.futures.wait([self._daemon.last_sent])
         try:
             return future.result()
         except CallError as error:

@@ -45,6 +45,8 @@ class Daemon:
         # Done when all that has been sent so far has been answered.
         self.last_sent: Future[Any] = Future()
         self.last_sent.set_result(None)
+        # It also counts a request that took another's place, which leaves `last_sent` as it is.
+        self.sent_count = 0
         self._channel: grpc.Channel
         self._lock = threading.Lock()
         self._waiting: queue.Queue[tuple[Hashable, Future[bytes]]] = queue.Queue(_MAX_WAITING)
@@ -91,6 +93,7 @@ class Daemon:
         with self._lock:
             replaced = key in self._requests
             self._requests[key] = request
+            self.sent_count += 1
         if replaced:
             return None
         future: Future[bytes] = Future()

@@ -25,7 +25,7 @@ class Manifest:
         self._has_had_guards = False
 
     def find_broken_guards(self, previous: Sequence[str]) -> None:
-        failed = [d.path for d in self._runtime.diagnostics if d.path and d.severity == "error"]
+        failed = self._runtime.problems.failed_paths
         loaded = {valid_text(extension.path) for extension in self._registry.extensions}
         self._has_had_guards = not loaded.isdisjoint(previous)
         # A manifest or folder that cannot be read hides all the extensions in it.

@@ -4,6 +4,7 @@ import difflib
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tau_agent.tools import AgentTool
@@ -35,9 +36,17 @@ class Diagnostics:
 
     def __init__(self) -> None:
         self.recorded: list[ResourceDiagnostic] = []
+        # The files and folders that have had an error, also one past MAX_DIAGNOSTICS.
+        self.failed_paths: set[Path] = set()
         self.listener: Callable[[ResourceDiagnostic], None] = lambda diagnostic: None
 
+    def clear(self) -> None:
+        self.recorded.clear()
+        self.failed_paths.clear()
+
     def add(self, diagnostic: ResourceDiagnostic) -> None:
+        if diagnostic.path and diagnostic.severity == "error":
+            self.failed_paths.add(diagnostic.path)
         if len(self.recorded) < MAX_DIAGNOSTICS and diagnostic not in self.recorded:
             self.recorded.append(diagnostic)
             self.listener(diagnostic)

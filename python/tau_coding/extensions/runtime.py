@@ -78,7 +78,7 @@ class ExtensionRuntime:
         self.ui.clear_components()
         for extension in list(self.registry.extensions):
             self._unload(extension)
-        self.problems.recorded.clear()
+        self.problems.clear()
         self._failed_renderers.clear()
 
     def bind(self, session: BoundSession) -> None:

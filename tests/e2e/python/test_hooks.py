@@ -135,6 +135,72 @@ def test_a_guard_that_raises_or_dies_blocks_the_tool(tau, extensions):
     assert 'gate.py", line 14 in gate' in tau.log()
 
 
+LATE_GUARD = """
+    def guard(event):
+        return ToolCallHookResult(block="no" in event.arguments["command"], reason="too late")
+    def setup(tau):
+        async def arm(*_):
+            await asyncio.sleep(0.2)
+            tau.on("tool_call", guard)
+    """
+
+
+def test_a_guard_subscribed_in_session_start_judges_the_first_call(tau, extensions):
+    extensions.add("gate.py", LATE_GUARD + "    tau.on('session_start', arm)")
+    # taud knows it for a guard only the second time.
+    for _ in range(2):
+        assert "too late" in tau.ctl("call", "shell", '{"command": "touch no"}', status=1).stderr
+    session = tau.attach()
+    assert not shell(session, "touch yes").is_error
+    session.submit("/reload")
+    assert "too late" in shell(session, "touch no").block.reason
+    assert [path.name for path in tau.project.iterdir()] == ["yes"]
+
+
+def test_a_guard_subscribed_in_the_input_hook_judges_that_turn(tau, provider, extensions):
+    extensions.add("gate.py", LATE_GUARD + "    tau.on('input', arm)")
+    assert "too late" in result_of(tau.attach(), provider, "shell", {"command": "touch no"})
+    assert not (tau.project / "no").exists()
+
+
+def test_a_guard_subscribed_by_a_tool_holds_once_that_returns(tau, extensions):
+    """A task has left a change of its own waiting behind other requests, and the two become one."""
+    extensions.add(
+        "gate.py",
+        """
+        def setup(tau):
+            async def chatter():
+                while not os.path.exists("go"):
+                    await asyncio.sleep(0.01)
+                for number in range(1000):
+                    tau.context.ui.components.set_slot_widget(str(number), ["busy"])
+                tau.add_prompt_guideline("Be brief.")
+                note("queued")
+            def arm(arguments):
+                tau.on("tool_call", lambda event: ToolCallHookResult(block=True))
+                return "armed"
+            tau.register_command("chatter", lambda *_: asyncio.create_task(chatter()) and "")
+            tau.register_tool(tool("arm", arm))
+        """,
+    )
+    session = tau.attach("full")
+    session.submit("/chatter")
+    assert not shell(session, "touch go").is_error
+    extensions.wait("queued")
+    assert session.call("arm").content == "armed"
+    assert shell(session, "touch made").block.plugin == "python"
+    assert not (tau.project / "made").exists()
+
+
+def test_a_flood_of_warnings_does_not_hide_a_guard_that_no_longer_loads(tau, extensions):
+    extensions.add("a.py", "def setup(tau): [tau.on(f'event{n}', print) for n in range(300)]")
+    gate = extensions.add("gate.py", "def setup(tau): tau.on('tool_call', lambda event: None)")
+    call = ("call", "shell", '{"command": "true"}')
+    tau.ctl(*call)
+    gate.write_text("def setup(tau): 1 / 0")
+    assert f"{gate} judged tool calls" in tau.ctl(*call, status=1).stderr
+
+
 def test_tools_are_blocked_while_a_guard_no_longer_loads(tau, extensions):
     extensions.add("other.py", "def setup(tau): pass")
     gate = extensions.add("gate.py", "def setup(tau): tau.on('tool_call', lambda event: None)")
