@@ -19,13 +19,15 @@ install(DIRECTORY ../proto DESTINATION share/tau FILES_MATCHING PATTERN *.proto)
 install(DIRECTORY ../docs/ DESTINATION share/doc/taud FILES_MATCHING PATTERN *.md)
 install(FILES ../config/config.example.yaml DESTINATION share/doc/taud)
 install(DIRECTORY ../examples DESTINATION share/doc/taud PATTERN __pycache__ EXCLUDE)
-# The terms of the Debian packages whose code is compiled in.
+# The terms of the Debian packages whose code is compiled or copied in.
 set(CPACK_TAU_COMPILED_IN libabsl-dev libboost1.81-dev libcli11-dev libgrpc-dev libjs-markdown-it
-                          libprotobuf-dev libvalijson-dev nlohmann-json3-dev node-diff)
+                          libprotobuf-dev libvalijson-dev nlohmann-json3-dev node-diff
+                          python3-pip-whl python3-setuptools-whl)
 foreach(package ${CPACK_TAU_COMPILED_IN})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/taud/third-party
           RENAME ${package} OPTIONAL)
 endforeach()
+install(FILES third-party.txt DESTINATION share/doc/taud/third-party RENAME README)
 
 install(FILES taud.1 DESTINATION share/man/man1)
 install(FILES completions/tauctl.bash DESTINATION share/bash-completion/completions RENAME tauctl)
@@ -47,5 +49,6 @@ Python extensions, and the SDKs for plugins in Go and C++.")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "g++, make, cmake, pkg-config, libgrpc++-dev, libprotobuf-dev, nlohmann-json3-dev")
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PackageDepends.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/GoNotices.cmake)
 set(CPACK_TAU_BUILD_DIR ${PROJECT_BINARY_DIR})
 include(CPack)
