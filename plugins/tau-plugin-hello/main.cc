@@ -81,7 +81,8 @@ int main() {
 
   plugin.on_init = [&](const Host& host) {
     const Json config = Json::parse(host.GetConfig().value_or("{}"), nullptr, false);
-    if (config.is_object()) greeting = config.value("greeting", greeting);
+    // A key that is left blank in config.yaml comes as null.
+    if (config.contains("greeting") && !config["greeting"].is_null()) greeting = config["greeting"];
   };
 
   plugin.tools = {{.name = "hello_greet",
