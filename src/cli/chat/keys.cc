@@ -93,13 +93,14 @@ std::vector<Key> KeyDecoder::Flush() {
 bool KeyDecoder::TakeKey(string_view& rest, std::vector<Key>& keys) {
   if (rest.front() == kEscapeByte) return TakeSequence(rest, keys);
   const auto first = static_cast<unsigned char>(rest.front());
-  const size_t length = CharacterBytes(first);
+  size_t length = CharacterBytes(first);
   if (rest.size() < length) return false;
+  // A byte that starts no character must not swallow the keys after it.
+  if (ValidUtf8(rest.substr(0, length)).size() != length) length = 1;
   const std::string text = ValidUtf8(rest.substr(0, length));
   keys.push_back(
       {first < 0x80 ? AsciiKeyName(rest.front()) : text, first < ' ' || first == 0x7F ? "" : text});
-  // A byte that starts no character must not swallow the keys after it.
-  rest.remove_prefix(text.size() == length ? length : 1);
+  rest.remove_prefix(length);
   return true;
 }
 

@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <filesystem>
-
-#include "base/ids.h"
+#include "../support/scratch_dir.h"
 #include "cli/chat/keys.h"
 #include "cli/chat/prompt.h"
 #include "render/ansi.h"
@@ -37,10 +35,14 @@ TEST(KeyDecoder, ALoneEscapeIsAKeyOnlyOnceNothingFollows) {
   EXPECT_EQ(decoder.Flush().at(0).name, "escape");
 }
 
+TEST(KeyDecoder, AByteThatStartsNoCharacterLeavesTheNextKeysAsTheyAre) {
+  std::vector<std::string> texts;
+  for (const Key& key : KeyDecoder().Feed("\xE9t\r")) texts.push_back(key.text);
+  EXPECT_THAT(texts, ElementsAre("\uFFFD", "t", ""));
+}
+
 class PromptTest : public testing::Test {
  protected:
-  ~PromptTest() override { std::filesystem::remove(history); }
-
   // Gives what the keys sent, if anything.
   std::string Type(string_view bytes) {
     std::string sent;
@@ -50,7 +52,8 @@ class PromptTest : public testing::Test {
     return sent;
   }
 
-  const std::string history = testing::TempDir() + "tau-history-" + RandomHex(8);
+  ScratchDir dir;
+  const std::string history = dir / "history";
   Prompt prompt{history};
 };
 
