@@ -6,7 +6,6 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/duration.h"
@@ -44,14 +43,13 @@ bool LooksRestricting(const YamlNode::Entry& entry) {
 }  // namespace
 
 void Findings::Fail(int line, string_view message) {
-  error.Update(absl::InvalidArgumentError(
-      absl::StrCat(file, ":", line, ": ", PrintableLine(Abbreviate(message, 500)))));
+  error.Update(absl::InvalidArgumentError(MessageAt(file, line, message)));
 }
 
 void Findings::Warn(int line, string_view message) {
   if (warnings.size() > kMaxWarnings) return;
   if (warnings.size() == kMaxWarnings) message = "further warnings are left out.";
-  warnings.push_back(absl::StrCat(file, ":", line, ": ", PrintableLine(Abbreviate(message, 500))));
+  warnings.push_back(MessageAt(file, line, message));
 }
 
 Section::Section(const YamlNode& node, std::string name, Findings& findings)

@@ -11,7 +11,6 @@
 #include <set>
 #include <sstream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -184,8 +183,7 @@ absl::StatusOr<YamlPtr> ParseYaml(const std::string& path, std::string text) {
   std::istringstream stream(text);
   TreeBuilder builder;
   const auto error = [&](int line, string_view message) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(path, ":", line, ": ", PrintableLine(Abbreviate(message, 500))));
+    return absl::InvalidArgumentError(MessageAt(path, line, message));
   };
   try {
     YAML::Parser parser(stream);
@@ -219,6 +217,10 @@ absl::StatusOr<YamlPtr> ReadYaml(const std::string& path) {
   if (absl::IsNotFound(text.status())) return std::make_shared<const YamlNode>();
   if (!text.ok()) return text.status();
   return ParseYaml(path, *std::move(text));
+}
+
+std::string MessageAt(const std::string& path, int line, string_view message) {
+  return absl::StrCat(path, ":", line, ": ", PrintableLine(Abbreviate(message, 500)));
 }
 
 std::optional<Json> YamlNumber(const std::string& text) {

@@ -40,6 +40,9 @@ struct YamlNode {
 // A file that is missing, or holds only comments, gives a null. An error names the file and line.
 absl::StatusOr<YamlPtr> ReadYaml(const std::string& path);
 
+// `path:line: message`, printable and of bounded length.
+std::string MessageAt(const std::string& path, int line, string_view message);
+
 // The number that `text` spells in YAML, if it spells one.
 std::optional<Json> YamlNumber(const std::string& text);
 

@@ -4,10 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 
-#include "base/ids.h"
+#include "../support/scratch_dir.h"
 #include "config/config.h"
 
 namespace tau {
@@ -16,29 +15,24 @@ namespace tau {
 class ConfigFolderTest : public testing::Test {
  protected:
   ConfigFolderTest() {
-    std::filesystem::create_directories(folder + "/plugins");
+    std::filesystem::create_directory(dir / "plugins");
     environment.Set("HOME", "/home/ada");
-  }
-  ~ConfigFolderTest() override { std::filesystem::remove_all(folder); }
-
-  void Write(const std::string& name, const std::string& text) const {
-    std::ofstream(folder + "/" + name, std::ios::binary) << text;
   }
 
   Config Load(const std::string& yaml) const {
-    Write("config.yaml", yaml);
-    const absl::StatusOr<Config> config = LoadConfig(folder, environment);
+    dir.Write("config.yaml", yaml);
+    const absl::StatusOr<Config> config = LoadConfig(dir.path(), environment);
     EXPECT_TRUE(config.ok()) << config.status();
     return config.value_or(Config());
   }
 
   // Empty when the file loads.
   std::string ErrorOf(const std::string& yaml) const {
-    Write("config.yaml", yaml);
-    return std::string(LoadConfig(folder, environment).status().message());
+    dir.Write("config.yaml", yaml);
+    return std::string(LoadConfig(dir.path(), environment).status().message());
   }
 
-  const std::string folder = testing::TempDir() + "tau-config-" + RandomHex(8);
+  ScratchDir dir;
   Environment environment;
 };
 

@@ -31,7 +31,7 @@ TEST_F(ConfigTest, TheExampleLoadsWithNoWarningAndShowsTheDefaults) {
 }
 
 TEST_F(ConfigTest, TheExamplesCommentedSettingsLoadToo) {
-  Write("plugins/tau-plugin-notes", "");
+  dir.Write("plugins/tau-plugin-notes", "");
   const std::regex commented(R"(\n  # ( *[a-z_-]+:))");
   const Config config =
       Load(std::regex_replace(*ReadFile(TAU_EXAMPLE_CONFIG, 1 << 20), commented, "\n  $1"));
@@ -65,7 +65,7 @@ host: {event_timeout: 0s, tool_timeout: 0, start_timeout: "", max_steps: 0, plug
   EXPECT_EQ(config.host.defaults.tool_timeout, absl::Seconds(30));
   EXPECT_EQ(config.host.defaults.start_timeout, absl::Seconds(60));
   EXPECT_EQ(config.host.max_steps, 200);
-  EXPECT_EQ(config.host.plugins_dir, folder + "/plugins");
+  EXPECT_EQ(config.host.plugins_dir, dir / "plugins");
 }
 
 TEST_F(ConfigTest, TheGoTausOwnKeysAreHarmless) {
@@ -145,7 +145,7 @@ TEST_F(ConfigTest, ARestrictionInTheWrongPlaceIsReported) {
   EXPECT_THAT(ErrorOf("host:\n  plugins:\n    p:\n    sandbox:\n"), AtLine(4, "indent"));
   EXPECT_THAT(Load("plugins:\n  p: {on_failure: block}\n").warnings,
               ElementsAre(AtLine(2, "only passed to the plugin")));
-  Write("plugins/tau-plugin-q", "");
+  dir.Write("plugins/tau-plugin-q", "");
   EXPECT_THAT(Load(ForPlugin("sandbox: true")).warnings,
               ElementsAre(AtLine(3, "did you mean `tau-plugin-q`?")));
 }

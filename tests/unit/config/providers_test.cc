@@ -103,13 +103,13 @@ TEST_F(ProvidersTest, MistakesNameTheirLineAndNeverTheKey) {
 }
 
 TEST_F(ProvidersTest, SavedKeysAndDisabledNamesComeFromAuthYaml) {
-  Write("auth.yaml", "api_keys:\r\n  groq: saved\r\ndisabled: [openai]\r\noauth: {x: {}}\r\n");
+  dir.Write("auth.yaml", "api_keys:\r\n  groq: saved\r\ndisabled: [openai]\r\noauth: {x: {}}\r\n");
   const Config config = Load("");
   EXPECT_EQ(config.models.Find("groq")->saved_key, "saved");
   EXPECT_TRUE(config.models.Find("openai")->disabled);
   EXPECT_FALSE(config.models.Find("groq")->disabled);
 
-  Write("auth.yaml", "api_keys:\n  a: b\n   c: d\n");
+  dir.Write("auth.yaml", "api_keys:\n  a: b\n   c: d\n");
   EXPECT_THAT(ErrorOf(""), HasSubstr("auth.yaml:3: "));
 }
 

@@ -36,9 +36,9 @@ TEST_F(YamlTest, AFileLoadsTheSameHoweverItWasSaved) {
 }
 
 TEST_F(YamlTest, AFileWithNoSettingsGivesTheDefaults) {
-  EXPECT_TRUE(LoadConfig(folder, environment).ok());
+  EXPECT_TRUE(LoadConfig(dir.path(), environment).ok());
   for (const char* text : {"", "\xEF\xBB\xBF", "# only\r\n# comments\r\n", "---\n", "host:\n"}) {
-    EXPECT_EQ(Load(text).host.plugins_dir, folder + "/plugins") << text;
+    EXPECT_EQ(Load(text).host.plugins_dir, dir / "plugins") << text;
   }
 }
 
