@@ -19,7 +19,6 @@ tau_executable(
           line_dialogs.cc
           main.cc
           main_loop.cc
-          mcp/command.cc
           mcp/protocol.cc
           mcp/server.cc
           mcp/tool_session.cc
@@ -28,6 +27,7 @@ tau_executable(
           session_flags.cc
           transcript.cc
           author/download.cc
+          author/emit.cc
           author/install.cc
           author/new.cc
           author/placement.cc
@@ -48,6 +48,7 @@ tau_executable(
           commands/daemon.cc
           commands/list.cc
           commands/logs.cc
+          commands/mcp.cc
           commands/plugins.cc
           commands/reference.cc
           commands/run.cc

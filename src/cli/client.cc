@@ -130,8 +130,6 @@ absl::StatusOr<Client> Client::Connect(const Paths& paths) {
   grpc_init();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
-  // Error messages travel as metadata, and may quote a plugin's last output.
-  arguments.SetInt(GRPC_ARG_MAX_METADATA_SIZE, 1 << 20);
   return Client(grpc::CreateCustomInsecureChannelFromFd("taud", fd.Release(), arguments),
                 std::string(absl::StripAsciiWhitespace(*token)));
 }

@@ -28,6 +28,14 @@ api::ClientContext Context::Where() const {
   return client;
 }
 
+void Context::PrintResult(const Json& value, string_view text) const {
+  if (json) {
+    out.PrintJson(value);
+  } else {
+    out.Print(text);
+  }
+}
+
 void Context::PrintNotices(const google::protobuf::RepeatedPtrField<api::Notice>& notices) const {
   for (const api::Notice& notice : notices) err.Print(NoticeLines(notice, err.width()));
 }
@@ -56,7 +64,7 @@ absl::StatusOr<std::string> ExistingPath(const std::string& path, const Environm
 std::string ArgumentOrStdin(const std::string& argument) {
   if (argument != "-") return ValidUtf8(argument);
   const std::string input(std::istreambuf_iterator<char>(std::cin), {});
-  return ValidUtf8(absl::StripPrefix(input, "\xEF\xBB\xBF"));
+  return ValidUtf8(absl::StripPrefix(input, kUtf8Bom));
 }
 
 }  // namespace tau::cli

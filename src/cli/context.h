@@ -28,6 +28,8 @@ struct Context {
   // This process's directory and environment.
   api::ClientContext Where() const;
 
+  // To standard output: `value` with --json, else `text`.
+  void PrintResult(const Json& value, string_view text) const;
   // To standard error.
   void PrintNotices(const google::protobuf::RepeatedPtrField<api::Notice>& notices) const;
   // As text or JSON. It fails if one of the report's items did.

@@ -4,7 +4,6 @@
 #include "absl/synchronization/mutex.h"
 #include "cli/command.h"
 #include "cli/commands/commands.h"
-#include "cli/mcp/command.h"
 
 namespace tau::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "absl/strings/str_cat.h"
@@ -15,7 +14,6 @@ namespace tau::cli {
 namespace {
 
 constexpr int kDefaultColumns = 80;
-constexpr int kWidestPanel = 100;
 
 std::string ProtoJson(const google::protobuf::Message& message, bool with_defaults) {
   google::protobuf::util::JsonPrintOptions options;
@@ -73,7 +71,7 @@ int Output::width() const {
 }
 
 int Output::panel_width() const {
-  return is_terminal_ ? std::min(width(), kWidestPanel) : kDefaultColumns;
+  return is_terminal_ ? render::BoxWidth(width()) : kDefaultColumns;
 }
 
 Json ToJson(const google::protobuf::Message& message) {

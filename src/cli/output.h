@@ -1,8 +1,6 @@
 #ifndef TAU_CLI_OUTPUT_H_
 #define TAU_CLI_OUTPUT_H_
 
-#include <string>
-
 #include "base/environment.h"
 #include "base/json.h"
 #include "base/protos.h"
@@ -28,7 +26,7 @@ class Output {
   void PrintPart(string_view text) const;
   // Indented. Values are exact.
   void PrintJson(const Json& value) const;
-  // One line.
+  // One line. With a `key`, the message is that member of an object.
   void PrintJsonLine(const google::protobuf::Message& message, string_view key = "") const;
   // Bytes as they are.
   void Write(string_view bytes) const;

@@ -20,10 +20,6 @@ constexpr int kToolIndent = 4;
 constexpr size_t kResultPreviewLines = 4;
 constexpr size_t kDiffPreviewLines = 12;
 
-Line MoreLine(size_t hidden) {
-  return Line(absl::StrCat("… ", Plural(hidden, "more line"), " (ctrl+o)"), render::kMuted);
-}
-
 // What a successful `edit` changed. Empty if its arguments do not have the built-in's form.
 Lines EditDiff(const api::Message& message, int width) {
   Lines lines;
@@ -122,6 +118,10 @@ Lines PromptLines(string_view text, int width) {
 Lines ReasoningLines(string_view text, int width) {
   constexpr render::Style kThought{.tone = render::Tone::kMuted, .italic = true};
   return render::RenderMarkdown(text, width, kThought);
+}
+
+Line MoreLine(size_t hidden) {
+  return Line(absl::StrCat("… ", Plural(hidden, "more line"), " (ctrl+o)"), render::kMuted);
 }
 
 Lines ToolDetail(const Lines& lines, int width) {

@@ -24,6 +24,9 @@ render::Lines MessageLines(const api::Message& message, const TranscriptLook& lo
 render::Lines PromptLines(string_view text, int width);
 render::Lines ReasoningLines(string_view text, int width);
 
+// Stands for lines that only the pager shows.
+render::Line MoreLine(size_t hidden);
+
 // Lines that belong under a tool's row.
 render::Lines ToolDetail(const render::Lines& lines, int width);
 

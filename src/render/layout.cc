@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kTabStop = 4;
 constexpr int kFrameColumns = 4;
+constexpr int kWidestBox = 100;
 
 }  // namespace
 
@@ -68,6 +69,8 @@ Lines Hang(const Line& marker, const Lines& lines, int width) {
 }
 
 int FrameInterior(int width) { return std::max(width - kFrameColumns, 1); }
+
+int BoxWidth(int columns) { return std::min(columns, kWidestBox); }
 
 Lines Frame(const Line& title, const Lines& body, int width, const Style& border) {
   const int interior = FrameInterior(width);

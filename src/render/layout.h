@@ -31,6 +31,8 @@ Lines Hang(const Line& marker, const Lines& lines, int width);
 // A rounded box, `width` wide, around lines that are at most FrameInterior(width) wide.
 Lines Frame(const Line& title, const Lines& body, int width, const Style& border = kMuted);
 int FrameInterior(int width);
+// The width of a panel or a dialog on a screen of this many columns.
+int BoxWidth(int columns);
 
 std::string Repeat(string_view text, int count);
 int MaxWidth(const Lines& lines);

@@ -21,6 +21,17 @@ Glyph FirstGlyph(string_view text) {
   return {static_cast<size_t>(bytes), utf8proc_charwidth(character)};
 }
 
+// The columns that printable text takes: two for a wide character, none for a combining one.
+int TextWidth(string_view text) {
+  int width = 0;
+  while (!text.empty()) {
+    const Glyph glyph = FirstGlyph(text);
+    width += glyph.width;
+    text.remove_prefix(glyph.bytes);
+  }
+  return width;
+}
+
 // The length in bytes of the longest start of `text` that fits in `width` columns.
 size_t BytesThatFit(string_view text, int width) {
   size_t end = 0;
@@ -49,16 +60,6 @@ RowEnd FirstRow(string_view text, int width, bool at_spaces) {
 }
 
 }  // namespace
-
-int TextWidth(string_view text) {
-  int width = 0;
-  while (!text.empty()) {
-    const Glyph glyph = FirstGlyph(text);
-    width += glyph.width;
-    text.remove_prefix(glyph.bytes);
-  }
-  return width;
-}
 
 Line& Line::Add(string_view text, const Style& style) {
   AddPrintable(PrintableLine(text), style);

@@ -59,7 +59,7 @@ class Line {
 
   // Breaks at spaces where it can, and within a word where it must. Gives at least one line.
   std::vector<Line> Wrap(int width) const;
-  // Like Wrap, but keeps every space and fills each line: for code, and for text being edited.
+  // Like Wrap, but keeps every space and fills each line, as code needs.
   std::vector<Line> Fold(int width) const;
   // Ends in an ellipsis if anything was cut.
   Line Truncate(int width) const;
@@ -81,9 +81,6 @@ class Line {
 };
 
 using Lines = std::vector<Line>;
-
-// The columns that printable text takes: two for a wide character, none for a combining one.
-int TextWidth(string_view text);
 
 }  // namespace tau::render
 

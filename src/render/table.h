@@ -24,8 +24,7 @@ struct Table {
   std::vector<bool> align_right;
 };
 
-// Shrinks the largest of `wanted` first, until they add up to at most `available`. None shrinks to
-// 0.
+// Shrinks the largest of `wanted` first, but none to 0, until their sum is at most `available`.
 std::vector<int> ShareSpace(std::vector<int> wanted, int available);
 
 }  // namespace tau::render

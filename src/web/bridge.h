@@ -18,8 +18,8 @@ namespace tau::web {
 // Turns the frames of one WebSocket into control calls. Used on the ControlClient's thread only.
 //
 //   from the page   {"id": 1, "method": "Submit", "request": {…}}   {"id": 1, "cancel": true}
-//   to the page     {"id": 1, "message": {…}} for each response, then {"id": 1, "code": 0, "error":
-//   ""}
+//   to the page     {"id": 1, "message": {…}} for each response,
+//                   then {"id": 1, "code": 0, "error": ""}
 class Bridge : public std::enable_shared_from_this<Bridge> {
  public:
   // `sent` fires once, when the frame has been written or the connection has gone.

@@ -9,7 +9,6 @@
 #include <set>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "base/files.h"
 #include "base/unique_fd.h"

@@ -6,7 +6,6 @@
 #include "base/json.h"
 #include "base/protos.h"
 #include "base/status.h"
-#include "base/text.h"
 
 namespace tau::web {
 

@@ -1,13 +1,14 @@
 #ifndef TAU_CLI_AUTHOR_AUTHOR_H_
 #define TAU_CLI_AUTHOR_AUTHOR_H_
 
-// The subcommands of `tauctl plugin` that make, install and remove plugins.
+// The subcommands of `tauctl plugin` that make, try, install and remove plugins.
 
 #include "cli/command.h"
 
 namespace tau::cli {
 
 void AddNewCommand(Command plugin);
+void AddEmitCommand(Command plugin);
 void AddInstallCommand(Command plugin);
 void AddRemoveCommand(Command plugin);
 

@@ -163,11 +163,7 @@ absl::Status InstallPlugin(const Context& context, const std::string& argument,
     return absl::FailedPreconditionError(
         absl::StrCat(path, " is in place, but has not loaded: ", problem));
   }
-  if (context.json) {
-    context.out.PrintJson({{"path", path}});
-  } else {
-    context.out.Print("Installed " + path);
-  }
+  context.PrintResult({{"path", path}}, "Installed " + path);
   return absl::OkStatus();
 }
 

@@ -112,13 +112,9 @@ absl::Status NewProject(const Context& context, const std::string& argument,
     TAU_RETURN_IF_ERROR(staged->WriteInside(path, content));
   }
   TAU_RETURN_IF_ERROR(staged->Commit());
-  if (context.json) {
-    context.out.PrintJson({{"name", name}, {"path", staged->destination()}});
-  } else {
-    context.out.Print(absl::StrCat("Made the project ", argument,
-                                   ". Its README.md has the "
-                                   "commands that test and install it."));
-  }
+  context.PrintResult({{"name", name}, {"path", staged->destination()}},
+                      absl::StrCat("Made the project ", argument,
+                                   ". Its README.md has the commands that test and install it."));
   return absl::OkStatus();
 }
 

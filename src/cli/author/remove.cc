@@ -78,11 +78,8 @@ absl::Status RemovePlugin(const Context& context, const std::string& name) {
         path, " is gone, but taud still expects it. Make sure that ", context.paths.config_file(),
         " loads and has no host.plugins.", file, ", then run `tauctl reload`."));
   }
-  if (context.json) {
-    context.out.PrintJson({{"path", path}, {"kept", kept}});
-  } else {
-    context.out.Print(absl::StrCat("Removed ", path, kept.empty() ? "" : ". It is kept in ", kept));
-  }
+  context.PrintResult({{"path", path}, {"kept", kept}},
+                      absl::StrCat("Removed ", path, kept.empty() ? "" : ". It is kept in ", kept));
   return absl::OkStatus();
 }
 

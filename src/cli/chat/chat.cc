@@ -148,7 +148,7 @@ void Chat::OnSubmitted(const std::string& text, const absl::StatusOr<api::Submit
   scrollback_.AddText(render::TextLines(reply->output()));
   if (reply->has_view()) {
     scrollback_.Add([view = reply->view()](const TranscriptLook& look) {
-      return render::RenderView(view, BoxWidth(look.width));
+      return render::RenderView(view, render::BoxWidth(look.width));
     });
   }
   if (reply->next() == api::SubmitResponse::NEXT_QUIT) exit_ = Exit::kQuit;
@@ -191,7 +191,7 @@ void Chat::Report(const absl::Status& status) {
 
 Frame Chat::DrawInput() {
   const TerminalSize size = screen_.size();
-  if (dialog_) return dialog_->Draw(BoxWidth(size.columns), size.rows - 3);
+  if (dialog_) return dialog_->Draw(render::BoxWidth(size.columns), size.rows - 3);
   const Lines rule = {Line(render::Repeat("─", size.columns), render::kMuted)};
   Frame input{rule};
   input.Add(prompt_.Draw(state_.busy_since ? "enter to steer · tab to queue" : "", size.columns,

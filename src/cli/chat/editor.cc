@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <clocale>
-#include <cstdlib>
+#include <functional>
 #include <map>
 
 #include "absl/strings/str_split.h"
@@ -28,7 +28,7 @@ const std::map<std::string, string_view>& EditingKeys() {
 }
 
 int CountCharacters(string_view text) {
-  return static_cast<int>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+  return static_cast<int>(std::ranges::count_if(text, std::not_fn(IsUtf8Continuation)));
 }
 
 }  // namespace

@@ -18,7 +18,6 @@ using render::Line;
 using render::Lines;
 using wire::Surface;
 
-constexpr int kWidestBox = 100;
 constexpr int kLiveOutputRows = 4;
 
 int AnimationFrame(absl::Time now) {
@@ -38,7 +37,7 @@ Lines FirstRows(Lines lines, int rows) {
   const int64_t hidden = std::ssize(lines) - rows + 1;
   if (hidden <= 1) return lines;
   lines.resize(std::max(rows - 1, 0));
-  lines.emplace_back(absl::StrCat("… ", Plural(hidden, "more line"), " (ctrl+o)"), render::kMuted);
+  lines.push_back(MoreLine(hidden));
   return lines;
 }
 
@@ -92,7 +91,7 @@ Lines SurfaceLines(const SessionState& session, Surface::Placement placement, in
     if (item.surface().placement() != placement) continue;
     const Lines body = render::FromWire(item.surface().lines());
     if (placement == Surface::PLACEMENT_SIDEBAR) {
-      const int box = BoxWidth(width);
+      const int box = render::BoxWidth(width);
       Append(lines, render::Frame(Line(item.surface().title(), render::kBold),
                                   WrapAll(body, render::FrameInterior(box)), box));
     } else {
@@ -105,7 +104,7 @@ Lines SurfaceLines(const SessionState& session, Surface::Placement placement, in
 Lines BoxLines(const SessionState& session, int width, int frame) {
   Lines lines;
   for (const api::Panel& panel : session.panels) {
-    Append(lines, render::RenderView(panel.view(), BoxWidth(width), panel.plugin(), frame));
+    Append(lines, render::RenderView(panel.view(), render::BoxWidth(width), panel.plugin(), frame));
   }
   Append(lines, SurfaceLines(session, Surface::PLACEMENT_SIDEBAR, width));
   return lines;
@@ -181,7 +180,5 @@ Lines PanelLines(const SessionState& session, int width) {
   Append(lines, SurfaceLines(session, Surface::PLACEMENT_BELOW_PROMPT, width));
   return lines;
 }
-
-int BoxWidth(int columns) { return std::min(columns, kWidestBox); }
 
 }  // namespace tau::cli

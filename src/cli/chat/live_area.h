@@ -42,9 +42,6 @@ struct LiveArea {
 // The plugins' panels, sidebar sections and slots, in full.
 render::Lines PanelLines(const SessionState& session, int width);
 
-// The width of a panel or a dialog on a screen of this many columns.
-int BoxWidth(int columns);
-
 }  // namespace tau::cli
 
 #endif  // TAU_CLI_CHAT_LIVE_AREA_H_

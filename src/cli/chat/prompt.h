@@ -29,7 +29,7 @@ class Prompt {
   // The text goes into the history, from where Up brings it back.
   void Discard();
   // Puts text that was not delivered before what has been typed since.
-  void Restore(const std::string& text);
+  void Restore(const std::string& undelivered);
   void SetCommands(api::ListCommandsResponse commands);
 
   const std::string& text() const { return editor_.text(); }

@@ -11,7 +11,6 @@ namespace tau::cli {
 struct TerminalSize {
   int columns = 80;
   int rows = 24;
-  bool operator==(const TerminalSize&) const = default;
 };
 
 // Holds the terminal on standard input and output in raw mode. It is restored on destruction, and

@@ -14,6 +14,7 @@ void AddPluginCommands(Command root);   // plugins, reload, plugin …
 void AddSessionCommands(Command root);  // sessions …
 void AddTraceCommand(Command root);
 void AddLogsCommand(Command root);
+void AddMcpCommand(Command root);
 void AddDaemonCommands(Command root);     // web, status, stop, metrics, doctor
 void AddReferenceCommands(Command root);  // For shell completion and the man page
 

@@ -32,12 +32,9 @@ void PrintDaemonStatus(const Context& context, const api::StatusResponse& status
 absl::Status ShowDaemonStatus(const Context& context) {
   absl::StatusOr<RunningDaemon> daemon = FindDaemon(context.paths);
   if (absl::IsUnavailable(daemon.status())) {
-    if (context.json) {
-      context.out.PrintJson({{"running", false}, {"config_dir", context.paths.config_dir}});
-    } else {
-      context.out.Print(absl::StrCat("taud is not running for ", context.paths.config_dir,
+    context.PrintResult({{"running", false}, {"config_dir", context.paths.config_dir}},
+                        absl::StrCat("taud is not running for ", context.paths.config_dir,
                                      ". Any command that needs it starts it."));
-    }
     return AlreadyReported();
   }
   TAU_RETURN_IF_ERROR(daemon.status());
@@ -62,21 +59,14 @@ absl::Status StopIfRunning(const Context& context) {
     TAU_RETURN_IF_ERROR(daemon.status());
     TAU_RETURN_IF_ERROR(StopDaemon(context.paths, *daemon));
   }
-  if (context.json) {
-    context.out.PrintJson({{"stopped", daemon.ok()}});
-  } else {
-    context.out.Print(daemon.ok() ? "taud has stopped." : "taud is not running.");
-  }
+  context.PrintResult({{"stopped", daemon.ok()}},
+                      daemon.ok() ? "taud has stopped." : "taud is not running.");
   return absl::OkStatus();
 }
 
 absl::Status ShowMetrics(const Context& context) {
   TAU_ASSIGN_OR_RETURN(const api::Text metrics, context.Call(rpc::kMetrics));
-  if (context.json) {
-    context.out.PrintJson(ToJson(metrics));
-  } else {
-    context.out.Print(metrics.text());
-  }
+  context.PrintResult(ToJson(metrics), metrics.text());
   return absl::OkStatus();
 }
 
@@ -121,11 +111,7 @@ absl::Status ServeWebPage(const Context& context, const SessionFlags& flags, int
   *request.mutable_client() = attach.client();
   request.set_port(port);
   TAU_ASSIGN_OR_RETURN(const api::ServeWebResponse reply, context.Call(rpc::kServeWeb, request));
-  if (context.json) {
-    context.out.PrintJson(ToJson(reply));
-  } else {
-    context.out.Print(reply.url());
-  }
+  context.PrintResult(ToJson(reply), reply.url());
   return absl::OkStatus();
 }
 

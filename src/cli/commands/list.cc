@@ -141,11 +141,7 @@ absl::Status ShowDocs(const Context& context, const std::vector<std::string>& wo
   api::DocsRequest request;
   *(page ? request.mutable_path() : request.mutable_query()) = ValidUtf8(absl::StrJoin(words, " "));
   TAU_ASSIGN_OR_RETURN(const api::Text docs, context.Call(rpc::kDocs, request));
-  if (context.json) {
-    context.out.PrintJson(ToJson(docs));
-  } else {
-    context.out.Print(docs.text());
-  }
+  context.PrintResult(ToJson(docs), docs.text());
   return absl::OkStatus();
 }
 

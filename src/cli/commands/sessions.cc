@@ -75,11 +75,7 @@ absl::Status ExportStoredSession(const Context& context, const api::SessionReque
 
 absl::Status DeleteStoredSession(const Context& context, const api::SessionRequest& request) {
   TAU_ASSIGN_OR_RETURN(const auto reply, context.Call(rpc::kDeleteSession, request));
-  if (context.json) {
-    context.out.PrintJson(ToJson(reply));
-  } else {
-    context.out.Print(absl::StrCat("Deleted session ", request.session_id(), "."));
-  }
+  context.PrintResult(ToJson(reply), absl::StrCat("Deleted session ", request.session_id(), "."));
   return absl::OkStatus();
 }
 

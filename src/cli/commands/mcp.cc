@@ -1,5 +1,4 @@
-#include "cli/mcp/command.h"
-
+#include "cli/commands/commands.h"
 #include "cli/mcp/server.h"
 #include "cli/session_flags.h"
 
