@@ -9,9 +9,11 @@ from typing import Literal, TypeAlias
 from pydantic import SerializeAsAny
 
 from tau_agent.generation import WireModel
-from tau_agent.messages import AgentMessage, ToolCall, ToolResultMessage
+from tau_agent.messages import AgentMessage, ToolCall
 from tau_agent.provider_events import AssistantMessageEvent
 from tau_agent.tools import AgentToolResult
+from tau_agent.turn_events import TurnEndEvent as TurnEndEvent
+from tau_agent.turn_events import TurnStartEvent as TurnStartEvent
 from tau_agent.types import JSONObject, JSONValue
 
 
@@ -22,24 +24,6 @@ class AgentStartEvent(WireModel):
 class AgentEndEvent(WireModel):
     type: Literal["agent_end"] = "agent_end"
     messages: list[AgentMessage] = []
-
-
-class _TurnEvent(WireModel):
-    # From 1 in each run.
-    turn: int = 1
-    # From 0 in each run.
-    turn_index: int = 0
-
-
-class TurnStartEvent(_TurnEvent):
-    type: Literal["turn_start"] = "turn_start"
-    timestamp: int = 0
-
-
-class TurnEndEvent(_TurnEvent):
-    type: Literal["turn_end"] = "turn_end"
-    message: AgentMessage | None = None
-    tool_results: list[SerializeAsAny[ToolResultMessage]] = []
 
 
 class MessageStartEvent(WireModel):

@@ -4,7 +4,9 @@ import asyncio
 import inspect
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tau_agent.generation import Generation
 from tau_agent.tools import AgentTool, AgentToolResult
@@ -19,11 +21,13 @@ from tau_host.builtin_names import python_arguments, python_name, translate
 from tau_host.calls import CallError, cancel_if_abandoned
 from tau_host.daemon import Daemon, valid_text
 from tau_host.manifest import Manifest
-from tau_host.observer import Observer
 from tau_host.session import SessionMirror, details_json
 from tau_host.transcript import parse_details
 from tau_host.ui.bridge import DaemonUi
 from tau_host.wire import agent_pb2, extension_pb2, host_pb2
+
+if TYPE_CHECKING:
+    from tau_host.observer import Observer
 
 # Between a tool's token saying that it is cancelled, and the cancelling of its task.
 _SECONDS_TO_HEED_TOKEN = 1
@@ -45,7 +49,6 @@ class Host:
         self._selection = selection
         self._daemon = daemon
         self._runtime = runtime
-        self._observer = Observer(runtime.hooks)
         self._session: SessionMirror
         self._last_failure: BaseException | None = None
         self.manifest = Manifest(runtime)
@@ -182,6 +185,12 @@ class Host:
 
     def close(self) -> None:
         self.ui.clear_components()
+
+    @cached_property
+    def _observer(self) -> "Observer":
+        from tau_host.observer import Observer  # The events are defined only if one is watched.
+
+        return Observer(self._runtime.hooks)
 
     async def _read_generations(self) -> None:
         request = host_pb2.GetConfigRequest(key="generation")

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import faulthandler
-import gc
 import os
 import site
 import sys
@@ -28,8 +27,6 @@ def main() -> None:
     faulthandler.enable()
     sys.stdout.reconfigure(line_buffering=True, errors="replace")  # type: ignore[union-attr]
     site.addsitedir(str(library_folder()))
-    # Later collections, the one at exit above all, need not go through the libraries' objects.
-    gc.freeze()
 
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)

@@ -9,7 +9,7 @@ from tau_coding.extensions.registry import to_json
 from tau_coding.extensions.runtime import ExtensionRuntime
 from tau_host.builtin_names import translate, wire_name
 from tau_host.daemon import valid_text
-from tau_host.observer import daemon_events_for
+from tau_host.event_sources import daemon_events_for
 from tau_host.wire import agent_pb2, extension_pb2
 
 

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Sequence
 from contextvars import ContextVar
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from tau_agent.generation import Generation
 from tau_agent.messages import AgentMessage
 from tau_agent.session import CustomEntry
 from tau_agent.types import JSONValue
-from tau_coding.events import EntryAppendedEvent, SessionInfoChangedEvent, ThinkingLevelChangedEvent
 from tau_coding.extensions.context import ModelChoice, OutgoingMessage
 from tau_coding.extensions.hooks import Hooks
 from tau_coding.extensions.registry import to_json
@@ -58,9 +59,15 @@ class SessionMirror:
         name, level = self.session_name, self.thinking_level
         self._take(context)
         if self.session_name != name:
-            await self._hooks.announce(SessionInfoChangedEvent(name=self.session_name))
+            await self._hooks.observe(
+                "session_info_changed",
+                lambda _: _events().SessionInfoChangedEvent(name=self.session_name),
+            )
         if self.thinking_level != level:
-            await self._hooks.announce(ThinkingLevelChangedEvent(level=self.thinking_level))
+            await self._hooks.observe(
+                "thinking_level_changed",
+                lambda _: _events().ThinkingLevelChangedEvent(level=self.thinking_level),
+            )
 
     def deliver(self, message: OutgoingMessage) -> None:
         steers = message.deliver_as == "steer"
@@ -84,7 +91,10 @@ class SessionMirror:
         if not _announcing_entry.get():
             token = _announcing_entry.set(True)
             try:
-                await self._hooks.announce(EntryAppendedEvent(entry=entry.model_copy(deep=True)))
+                await self._hooks.observe(
+                    "entry_appended",
+                    lambda _: _events().EntryAppendedEvent(entry=entry.model_copy(deep=True)),
+                )
             finally:
                 _announcing_entry.reset(token)
 
@@ -98,6 +108,11 @@ class SessionMirror:
         self.thinking_level = context.reasoning_effort or "off"
         self.is_running = context.is_running
         self._transcript[context.transcript_start :] = context.transcript
+
+
+def _events() -> ModuleType:
+    """Imported only when a handler is to get one of them."""
+    return import_module("tau_coding.events")
 
 
 def details_json(details: JSONValue) -> str:

@@ -1,6 +1,5 @@
 """Finds extensions on disk, without running any."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,6 +110,8 @@ class _Search:
 def _declared_entries(folder: Path) -> list[Path]:
     if not (folder / MANIFEST).is_file():
         return []
+    import tomllib  # Only now, since most sessions have no manifest to read.
+
     match tomllib.loads((folder / MANIFEST).read_text("utf-8-sig")):
         case {"tool": {"tau": {"extensions": entries}}}:
             if not isinstance(entries, list) or not all(isinstance(e, str) for e in entries):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from tau_agent.events import TurnEndEvent as TurnEndEvent
-from tau_agent.events import TurnStartEvent as TurnStartEvent
 from tau_agent.tools import AgentToolResult
+from tau_agent.turn_events import TurnEndEvent as TurnEndEvent
+from tau_agent.turn_events import TurnStartEvent as TurnStartEvent
 from tau_agent.types import JSONValue
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """What extensions have registered."""
 
-import difflib
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -132,6 +131,8 @@ class Registry:
     def subscribe(self, subscription: Subscription) -> None:
         extension, event = subscription.extension, subscription.event
         if event not in _EVENT_NAMES:
+            import difflib  # Only now, to keep the start short.
+
             near = difflib.get_close_matches(event, sorted(_EVENT_NAMES), n=1)
             hint = f"Did you mean {near[0]!r}?" if near else "See `tauctl docs python.md`."
             self._diagnostics.warn(extension, f"there is no event {event!r}. {hint}")

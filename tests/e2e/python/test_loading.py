@@ -30,6 +30,24 @@ def test_a_session_without_extensions_starts_no_python(tau, extensions):
     assert extensions.noted("ran") == []
 
 
+def test_what_a_tool_does_not_need_is_imported_only_on_demand(tau, provider, extensions):
+    extensions.add(
+        "lean.py",
+        """
+        import gc
+        HEAVY = {"rich", "textual", "tomllib", "tau_agent.events", "tau_coding.events"}
+        def look(arguments):
+            note("start", [gc.isenabled(), sorted(HEAVY & sys.modules.keys())])
+            exec("from tau_agent import *", names := {})
+            return names["AgentStartEvent"]().type
+        def setup(tau):
+            tau.register_tool(tool("look", look))
+        """,
+    )
+    assert result_of(tau.attach(), provider, "look") == "agent_start"
+    assert extensions.noted("start") == [[True, []]]
+
+
 def test_the_flags_choose_among_project_user_and_named_extensions(tau, extensions):
     extensions.add("user.py", offering("who", "user"))
     extensions.add("pack/extension.py", "from .helper import setup")
