@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,15 +22,39 @@ var serverName = regexp.MustCompile(`^[^\s_]+(_[^\s_]+)*$`)
 
 // serverConfig is one entry of plugins.mcp.servers.
 type serverConfig struct {
-	Type     string                       `json:"type"`
-	Command  string                       `json:"command"`
-	Args     settings.List[settings.Text] `json:"args"`
-	Env      map[string]settings.Text     `json:"env"`
-	Cwd      string                       `json:"cwd"`
-	URL      string                       `json:"url"`
-	Headers  map[string]settings.Text     `json:"headers"`
-	Tools    settings.List[string]        `json:"tools"`
-	Disabled bool                         `json:"disabled"`
+	Type     string                `json:"type"`
+	Command  string                `json:"command"`
+	Args     settings.List[scalar] `json:"args"`
+	Env      map[string]scalar     `json:"env"`
+	Cwd      string                `json:"cwd"`
+	URL      string                `json:"url"`
+	Headers  map[string]scalar     `json:"headers"`
+	Tools    settings.List[string] `json:"tools"`
+	Disabled bool                  `json:"disabled"`
+}
+
+// scalar is text that YAML may have taken for something else, such as the 8080 in a list of arguments.
+type scalar struct {
+	text             string
+	isNumber, isNull bool
+}
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
+		return err
+	}
+	switch value.(type) {
+	case nil:
+		s.isNull = true
+	case float64:
+		s.text, s.isNumber = string(data), true
+	case bool:
+		s.text = string(data)
+	default:
+		return json.Unmarshal(data, &s.text)
+	}
+	return nil
 }
 
 // loadConfig returns the servers that are not disabled, by name.
@@ -68,32 +91,21 @@ func (c serverConfig) check(name string) error {
 	return nil
 }
 
-// expander fills in environment variables, and remembers the first that was not set.
-type expander struct{ err error }
-
-var (
-	bracedVariable = regexp.MustCompile(`\$\{\w+\}`)
-	anyVariable    = regexp.MustCompile(`\$\{\w+\}|\$[A-Za-z_]\w*`)
-)
-
-// word expands a command, argument, folder or URL. A bare $NAME stays, since it may be for a shell.
-func (e *expander) word(text string) string {
-	if text == "~" || strings.HasPrefix(text, "~/") {
-		text = "${HOME}" + text[1:]
+// respelt names the values that may not be what the user wrote: 0755 arrives as 493, 1.10 as 1.1 and
+// a lone ~ as nothing. It leaves out the values themselves, which may be secrets.
+func (c serverConfig) respelt() (places []string) {
+	for i, argument := range c.Args {
+		if argument.isNumber || argument.isNull {
+			places = append(places, fmt.Sprintf("argument %d", i+1))
+		}
 	}
-	return bracedVariable.ReplaceAllStringFunc(text, e.lookUp)
-}
-
-// value expands the value of a variable or a header.
-func (e *expander) value(text settings.Text) string {
-	return anyVariable.ReplaceAllStringFunc(string(text), e.lookUp)
-}
-
-func (e *expander) lookUp(reference string) string {
-	name := strings.Trim(reference, "${}")
-	value, ok := os.LookupEnv(name)
-	if !ok && e.err == nil {
-		e.err = fmt.Errorf("%s is not set; export it and run `tauctl reload`", name)
+	for key, values := range map[string]map[string]scalar{"env": c.Env, "headers": c.Headers} {
+		for name, value := range values {
+			if value.isNumber {
+				places = append(places, key+"."+name)
+			}
+		}
 	}
-	return value
+	slices.Sort(places)
+	return places
 }

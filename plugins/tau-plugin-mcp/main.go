@@ -189,8 +189,17 @@ func (b *bridge) diagnostics() (all []*api.Diagnostic) {
 	if b.fault != nil {
 		return []*api.Diagnostic{{ExtensionName: "mcp", Severity: "error", Message: b.fault.Error()}}
 	}
+	warn := func(message string) {
+		all = append(all, &api.Diagnostic{ExtensionName: "mcp", Severity: "warn", Message: message})
+	}
+	for _, s := range b.servers {
+		if places := s.config.respelt(); len(places) > 0 {
+			warn(fmt.Sprintf("MCP server %s: put %s in quotes in config.yaml. Without them, YAML makes "+
+				"493 of 0755, 1.1 of 1.10, and nothing of ~", s.name, strings.Join(places, ", ")))
+		}
+	}
 	for _, err := range failures(b.servers) {
-		all = append(all, &api.Diagnostic{ExtensionName: "mcp", Severity: "warn", Message: err.Error()})
+		warn(err.Error())
 	}
 	return all
 }

@@ -49,12 +49,12 @@ func startProcess(name string, config serverConfig) (*process, error) {
 	var expand expander
 	command := exec.Command(expand.word(config.Command))
 	for _, argument := range config.Args {
-		command.Args = append(command.Args, expand.word(string(argument)))
+		command.Args = append(command.Args, expand.word(argument.text))
 	}
 	command.Dir = expand.word(config.Cwd)
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherited.MatchString(entry) })
 	for variable, value := range config.Env {
-		command.Env = append(command.Env, variable+"="+expand.value(value))
+		command.Env = append(command.Env, variable+"="+expand.value(value.text))
 	}
 	if expand.err != nil {
 		return nil, expand.err

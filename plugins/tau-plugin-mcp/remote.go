@@ -27,7 +27,7 @@ func newRemote(config serverConfig) (*remote, error) {
 	endpoint, err := url.Parse(expand.word(config.URL))
 	r := &remote{endpoint: endpoint, headers: http.Header{}}
 	for name, value := range config.Headers {
-		r.headers.Set(name, expand.value(value))
+		r.headers.Set(name, expand.value(value.text))
 	}
 	if expand.err != nil {
 		return nil, expand.err

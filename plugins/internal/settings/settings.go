@@ -76,20 +76,3 @@ func (l *List[T]) UnmarshalJSON(data []byte) error {
 	}
 	return json.Unmarshal(data, (*[]T)(l))
 }
-
-// Text is a string that YAML may have taken for a number or a boolean, such as the 8080 in a list
-// of arguments.
-type Text string
-
-func (t *Text) UnmarshalJSON(data []byte) error {
-	var value any
-	if err := json.Unmarshal(data, &value); err != nil {
-		return err
-	}
-	switch value.(type) {
-	case float64, bool:
-		*t = Text(data)
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(t))
-}

@@ -129,6 +129,24 @@ def test_a_server_gets_only_the_variables_and_offers_only_the_tools_listed(tau, 
     assert not {"GRANTED", "OPENAI_API_KEY", "TAU_PLUGIN"} & seen.keys()
 
 
+def test_a_value_that_yaml_may_have_rewritten_is_named_until_it_is_quoted(tau):
+    def reload(mode, home):
+        script = f"echo $0 $1 $MODE >seen; exec {shlex.join(PYTHON_SERVER)}"
+        tau.config_file.write_text(
+            f"plugins: {{mcp: {{servers: {{py: {{command: sh, args: [-c, {json.dumps(script)}, "
+            f"{mode}, {home}], env: {{MODE: {mode}, DEBUG: true}}}}}}}}}}"
+        )
+        done = tau.ctl("reload")
+        return done.stdout + done.stderr
+
+    tau.install("tau-plugin-mcp")
+    warning = "MCP server py: put argument 3, argument 4, env.MODE in quotes"
+    assert warning in reload("0755", "~")
+    assert warning in tau.ctl("call", "py__about").stderr
+    assert "quotes" not in reload("'0755'", "'~'")
+    assert (tau.home / "seen").read_text() == f"0755 {tau.home} 0755\n"
+
+
 def test_with_session_scope_servers_run_in_the_sessions_directory(tau):
     tau.configure(host={"plugins": {"tau-plugin-mcp": {"scope": "session"}}})
     session = connect(tau, py=stdio(*PYTHON_SERVER))
