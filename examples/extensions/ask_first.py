@@ -7,7 +7,9 @@ import re
 
 from tau_coding.extensions import ToolCallHookResult
 
-NEEDS_CONSENT = re.compile(r"\b(git\s+(push|clean|reset\s+--hard)|rm\s+-\w*r|sudo)")
+NEEDS_CONSENT = re.compile(
+    r"\b(git\s+(push|clean|reset\s+--hard)|rm\s+(-\S+\s+)*(-\w*[rR]|--recursive)|sudo)"
+)
 
 
 def setup(tau):

@@ -238,8 +238,9 @@ def test_a_guard_that_cannot_load_blocks_in_later_sessions_too(tau, extensions):
 def test_the_example_gate_asks_the_user_or_blocks(tau, provider, extensions):
     extensions.example("ask_first.py")
     (tau.project / "old").mkdir()
-    refused = tau.ctl("call", "shell", '{"command": "rm -r old"}', status=1)
-    assert "has not agreed" in refused.stderr
+    for flags in ("-r", "-Rf", "-f --recursive"):
+        refused = tau.ctl("call", "shell", json.dumps({"command": f"rm {flags} old"}), status=1)
+        assert "has not agreed" in refused.stderr
     assert (tau.project / "old").exists()
 
     provider.script(Call("shell", {"command": "rm -r old"}))
