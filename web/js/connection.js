@@ -5,7 +5,7 @@ const MAX_FRAME_BYTES = 16 << 20;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 
-export class CallError extends Error {
+class CallError extends Error {
   /**
    * @param {number} code
    * @param {string} message
@@ -33,7 +33,7 @@ export function errorText(error) {
  * The control API, over one WebSocket that reconnects by itself. Calls fail with DISCONNECTED
  * while it is down, and are never repeated.
  */
-export class Connection {
+class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {Map<number, {message: (message: never) => void, end: (error?: CallError) => void}>} */

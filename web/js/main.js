@@ -1,3 +1,5 @@
+// Puts the page together: its parts, the address, and the keys that work everywhere.
+
 import { Actions } from "./actions.js";
 import { Catalog } from "./catalog.js";
 import { Composer } from "./composer.js";
@@ -18,8 +20,6 @@ import { restoreTheme, toggleTheme } from "./theme.js";
 import { report, toast, toasts } from "./toasts.js";
 import { TracePage } from "./trace_page.js";
 import { Transcript } from "./transcript.js";
-
-// Puts the page together: its parts, the address, and the keys that work everywhere.
 
 const session = new Session();
 const catalog = new Catalog(session);

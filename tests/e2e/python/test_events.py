@@ -116,3 +116,15 @@ def test_only_subscribed_events_cross_and_a_failing_handler_is_contained(tau, ex
     events = [name for name in host_of(session).capabilities if name.startswith("events")]
     assert events == ["events:session_update", "events:turn_end"]
     assert "the agent_end handler failed: IndexError" in session.submit("/session").output
+
+
+def test_a_model_with_another_reasoning_effort_is_observed(tau, provider, extensions):
+    record(extensions)
+    models = {"small": {}, "large": {"reasoning_effort": "high"}}
+    tau.configure(providers={"scripted": {"models": models}})
+    session = tau.attach()
+    session.submit("/model large")
+    session.quit()
+    assert [e["level"] for e in of(extensions.noted("second"), "thinking_level_changed")] == [
+        "high"
+    ]

@@ -83,16 +83,22 @@ def test_a_blocked_call_names_the_plugin_and_the_reason(tau, open_tab, provider)
     assert not (tau.project / "made").exists()
 
 
-def test_typing_during_a_turn_steers_or_queues(open_tab, provider):
-    gate = Gate()
-    provider.script(Reply("thinking", gate), "steered", "followed")
-    tab = open_tab()
+def queue_two_messages(tab):
+    """Starts a turn that stays at "thinking", types during it, and returns the queue's rows."""
     tab.send("first")
     expect(tab.transcript).to_contain_text("thinking")
     tab.send("afterwards", key="Alt+Enter")
     tab.send("turn left")
     queue = tab.page.get_by_role("list", name="Queued messages").get_by_role("listitem")
     expect(queue).to_have_text(["Steeringturn left", "Nextafterwards"])
+    return queue
+
+
+def test_typing_during_a_turn_steers_or_queues(open_tab, provider):
+    gate = Gate()
+    provider.script(Reply("thinking", gate), "steered", "followed")
+    tab = open_tab()
+    queue = queue_two_messages(tab)
     gate.open()
     expect(tab.transcript).to_contain_text("followed")
     expect(tab.transcript.locator(".prompt")).to_have_text(["first", "turn left", "afterwards"])
@@ -102,12 +108,7 @@ def test_typing_during_a_turn_steers_or_queues(open_tab, provider):
 def test_escape_returns_queued_messages_to_the_prompt(open_tab, provider):
     provider.script(Reply("thinking", Gate()))
     tab = open_tab()
-    tab.send("first")
-    expect(tab.transcript).to_contain_text("thinking")
-    tab.send("afterwards", key="Alt+Enter")
-    tab.send("turn left")
-    queue = tab.page.get_by_role("list", name="Queued messages").get_by_role("listitem")
-    expect(queue).to_have_count(2)
+    queue = queue_two_messages(tab)
     tab.prompt.fill("a draft")
     tab.keyboard.press("Escape")
     tab.keyboard.press("Escape")
