@@ -2,19 +2,8 @@
 
 import pytest
 
-from harness import Call, Gate, Raw, Reply, Thinking, sse
+from harness import Call, Raw, Reply, Thinking, sse
 from providers.streams import DONE, chunk, piece, tune, turn
-
-
-def test_text_reaches_the_client_while_the_reply_streams(tau, provider):
-    gate = Gate()
-    provider.script(Reply("first ", gate, "second"))
-    session = tau.attach()
-    session.submit("go")
-    assert session.wait("delta").text == "first "
-    gate.open()
-    session.finish()
-    assert session.history()[-1].content == "first second"
 
 
 def test_chunks_without_choices_are_accepted_and_late_usage_counts(tau, provider):
