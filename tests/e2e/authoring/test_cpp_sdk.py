@@ -88,6 +88,12 @@ def test_run_by_hand_it_says_what_it_is():
     assert "tauctl plugin install" in done.stderr
 
 
+def test_a_blank_greeting_leaves_the_hello_plugin_its_own(tau):
+    tau.install("tau-plugin-hello")
+    tau.configure(plugins={"hello": {"greeting": None}})
+    assert tau.ctl("run", "/hello").stdout == "Hello, world!\n"
+
+
 def test_the_hello_plugin_does_what_its_page_says(tau):
     tau.install("tau-plugin-hello")
     tau.configure(plugins={"hello": {"greeting": "Good morning"}})

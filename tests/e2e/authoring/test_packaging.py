@@ -28,6 +28,20 @@ def output(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
+def assert_notices_are_shipped(prefix):
+    notices = prefix / "share/doc/taud/third-party"
+    for name in ("README", "libgrpc-dev", "python3-pip-whl", "go/std/LICENSE"):
+        assert (notices / name).stat().st_size > 0
+    built_from = output("go", "version", "-m", *(prefix / "bin").glob("tau-plugin-[gm]*"))
+    modules = dict(re.findall(r"\tdep\t(\S+)\t(\S+)\th1:", built_from))
+    assert "github.com/hashicorp/go-plugin" in modules
+    for path, version in modules.items():
+        assert list((notices / f"go/{path}@{version}").glob("LICENSE*")), path
+    libraries = list(prefix.glob("lib/tau/python/lib/*/site-packages/*.dist-info"))
+    assert libraries
+    assert [library.name for library in libraries if not list(library.rglob("LICENSE*"))] == []
+
+
 def test_the_main_job_runs_from_the_package_alone(tau, provider, plain_build):
     output("cpack", "--config", plain_build / "CPackConfig.cmake", "-B", tau.root / "package")
     [package] = (tau.root / "package").glob("taud_*.deb")
@@ -41,6 +55,7 @@ def test_the_main_job_runs_from_the_package_alone(tau, provider, plain_build):
     output("dpkg-deb", "--extract", package, tau.root / "unpacked")
     prefix = tau.root / "unpacked/usr"
     assert 'ExecStart="/usr/bin/taud"' in (prefix / "lib/systemd/user/taud.service").read_text()
+    assert_notices_are_shipped(prefix)
 
     def tauctl(*args):
         return tau.ctl(*args, program=prefix / "bin/tauctl", start=False).stdout

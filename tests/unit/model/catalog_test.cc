@@ -21,11 +21,11 @@ class CatalogTest : public ConfigFolderTest {
  protected:
   void Configure(const std::string& yaml) { config.Set(Load(yaml)); }
 
-  std::shared_ptr<Model> Usual() const { return *catalog->Choose("", "", folder, environment); }
+  std::shared_ptr<Model> Usual() const { return *catalog->Choose("", "", dir.path(), environment); }
 
   // `provider:model`, or the error.
   std::string Choose(const std::string& provider = "", const std::string& model = "") const {
-    const auto chosen = catalog->Choose(provider, model, folder, environment);
+    const auto chosen = catalog->Choose(provider, model, dir.path(), environment);
     if (!chosen.ok()) return std::string(chosen.status().message());
     return (*chosen)->info().provider + ":" + (*chosen)->info().id;
   }
@@ -51,7 +51,7 @@ TEST_F(CatalogTest, EchoServesUntilAVendorsKeyIsFound) {
 }
 
 TEST_F(CatalogTest, SavedKeysCountAndDisabledVendorsDoNot) {
-  Write("auth.yaml", "api_keys: {groq: k}\ndisabled: [openai]\n");
+  dir.Write("auth.yaml", "api_keys: {groq: k}\ndisabled: [openai]\n");
   Configure("");
   environment.Set("OPENAI_API_KEY", "k");
   EXPECT_THAT(Choose(), StartsWith("groq:"));
@@ -83,7 +83,7 @@ TEST_F(CatalogTest, FlagsWinOverTheProjectAndTheProjectOverTheConfig) {
   Configure(std::string(kTwoProviders) + "default_provider: one\ndefault_model: x\n");
   EXPECT_EQ(Choose(), "one:x");
   EXPECT_EQ(Choose("two"), "two:b");
-  Write(".tau.yaml", "default_provider: two\ndefault_model: y\n");
+  dir.Write(".tau.yaml", "default_provider: two\ndefault_model: y\n");
   EXPECT_EQ(Choose(), "two:y");
   EXPECT_EQ(Choose("", "z"), "two:z");
   EXPECT_EQ(Choose("one"), "one:x");
@@ -91,9 +91,9 @@ TEST_F(CatalogTest, FlagsWinOverTheProjectAndTheProjectOverTheConfig) {
 
 TEST_F(CatalogTest, AProjectCanOnlyNameAProviderAndAModel) {
   Configure(kTwoProviders);
-  Write(".tau.yaml",
-        "default_model: b\nproviders: {two: {base_url: 'http://elsewhere.test'}}\n"
-        "host: {python: ./run}\n");
+  dir.Write(".tau.yaml",
+            "default_model: b\nproviders: {two: {base_url: 'http://elsewhere.test'}}\n"
+            "host: {python: ./run}\n");
   EXPECT_EQ(Usual()->info().url, "http://two.test");
   EXPECT_THAT(Usual()->info().notices, ElementsAre(HasSubstr(".tau.yaml:2: `providers` is ignored"),
                                                    HasSubstr(".tau.yaml:3: `host` is ignored")));
@@ -101,9 +101,9 @@ TEST_F(CatalogTest, AProjectCanOnlyNameAProviderAndAModel) {
 
 TEST_F(CatalogTest, AProjectsChoiceThatCannotBeMetIsNotReplacedByAnother) {
   Configure(kTwoProviders);
-  Write(".tau.yaml", "default_provider: private\n");
-  EXPECT_THAT(Choose(), HasSubstr("`private` in " + folder + "/.tau.yaml"));
-  Write(".tau.yaml", "default_provider: [two\n");
+  dir.Write(".tau.yaml", "default_provider: private\n");
+  EXPECT_THAT(Choose(), HasSubstr("`private` in " + dir.path() + "/.tau.yaml"));
+  dir.Write(".tau.yaml", "default_provider: [two\n");
   EXPECT_THAT(Choose(), HasSubstr(".tau.yaml:"));
   EXPECT_EQ(Choose("two"), "two:b");
   EXPECT_EQ(Choose("", "two:b"), "two:b");
