@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include <chrono>
@@ -65,8 +66,10 @@ void Workers::Serve(std::list<std::thread>::iterator self) {
   std::thread previous = std::exchange(ended_, std::move(*self));
   threads_.erase(self);
   thread_ended_.notify_all();
+  const bool burst_is_over = idle_ == 0 && !stopping_;
   lock.unlock();
   if (previous.joinable()) previous.join();
+  if (burst_is_over) malloc_trim(0);
 }
 
 }  // namespace tau

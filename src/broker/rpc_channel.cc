@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <grpcpp/create_channel_posix.h>
 #include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/resource_quota.h>
 #include <poll.h>
 #include <sys/socket.h>
 
+#include "absl/strings/str_cat.h"
 #include "broker/rpc_queue.h"
 
 namespace tau {
@@ -13,8 +15,19 @@ namespace {
 
 constexpr size_t kMaxPeerMessageBytes = 8192;
 constexpr int kStreamWindowBytes = 1 << 20;
+// A large request then goes out in one write. The kernel caps it at net.core.wmem_max.
+constexpr int kSendBufferBytes = 2 << 20;
+// gRPC tells the size of a reply only once it has all of it. It cancels the peer's calls when
+// replies that are still arriving take more than this.
+constexpr size_t kMaxArrivingBytes = 4 * kMaxMessageBytes;
 
 absl::Status FromGrpc(const grpc::Status& status) {
+  // What gRPC says when kMaxArrivingBytes is reached.
+  if (status.error_code() == grpc::RESOURCE_EXHAUSTED && status.error_message() == "Buffers full") {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "its replies took over ", kMaxArrivingBytes >> 20, " MiB while they arrived. Each has a ",
+        "limit of ", kMaxMessageBytes >> 20, " MiB"));
+  }
   return {static_cast<absl::StatusCode>(status.error_code()),
           ValidUtf8(Abbreviate(status.error_message(), kMaxPeerMessageBytes))};
 }
@@ -103,8 +116,10 @@ class StreamCall : public std::enable_shared_from_this<StreamCall> {
   grpc::Status status_;
 };
 
-std::shared_ptr<grpc::Channel> ChannelOver(UniqueFd socket) {
+std::shared_ptr<grpc::Channel> ChannelOver(UniqueFd socket, grpc::ResourceQuota& quota) {
+  setsockopt(socket.get(), SOL_SOCKET, SO_SNDBUF, &kSendBufferBytes, sizeof kSendBufferBytes);
   grpc::ChannelArguments arguments;
+  arguments.SetResourceQuota(quota.Resize(kMaxArrivingBytes));
   arguments.SetInt(GRPC_ARG_MINIMAL_STACK, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // Pings that measure the link are of no use on one machine.
@@ -121,7 +136,7 @@ class GrpcChannel final : public RpcChannel {
   GrpcChannel(RpcQueue& queue, UniqueFd socket)
       : queue_(queue),
         socket_(fcntl(socket.get(), F_DUPFD_CLOEXEC, 0)),
-        stub_(ChannelOver(std::move(socket))) {}
+        stub_(ChannelOver(std::move(socket), quota_)) {}
   ~GrpcChannel() override { GrpcChannel::Close(); }
 
   std::shared_ptr<OutgoingCall> Prepare(const std::string& method, RpcBody body,
@@ -144,6 +159,8 @@ class GrpcChannel final : public RpcChannel {
   RpcQueue& queue_;
   // Our own copy, since gRPC closes its descriptor when it pleases.
   const UniqueFd socket_;
+  // It is enforced only while this lives.
+  grpc::ResourceQuota quota_;
   grpc::GenericStub stub_;
 };
 

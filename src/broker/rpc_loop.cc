@@ -7,14 +7,16 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
-#include <map>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
 #include "broker/rpc_queue.h"
 
@@ -80,17 +82,23 @@ class GrpcLoop final : public RpcLoop {
     if (fd < 0) fd = fcntl(socket.get(), F_DUPFD_CLOEXEC, kFirstServedFd);
     if (fd < 0) fd = socket.Release();
     next_fd_ = fd >= kFirstServedFd && fd < kLastServedFd ? fd + 1 : kFirstServedFd;
-    handlers_[absl::StrCat("fd:", fd)] = std::move(handler);
+    for (auto& served : handlers_) {
+      if (served.expired()) served.reset();
+    }
+    handlers_.resize(std::max<size_t>(handlers_.size(), fd + 1));
+    handlers_[fd] = std::move(handler);
     return fd;
   }
 
   std::mutex mu_;
   int next_fd_ = kFirstServedFd;
-  std::map<std::string, std::weak_ptr<RpcHandler>> handlers_;
+  // By descriptor.
+  std::vector<std::weak_ptr<RpcHandler>> handlers_;
   const RpcRoute route_ = [this](const std::string& peer) {
+    size_t fd = 0;
+    const bool named = absl::SimpleAtoi(absl::StripPrefix(peer, "fd:"), &fd);
     const std::scoped_lock lock(mu_);
-    const auto found = handlers_.find(peer);
-    return found == handlers_.end() ? nullptr : found->second.lock();
+    return named && fd < handlers_.size() ? handlers_[fd].lock() : nullptr;
   };
 
   grpc::AsyncGenericService service_;

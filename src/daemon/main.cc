@@ -1,9 +1,7 @@
 // taud's command line, and what makes it the one daemon of a config directory.
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
 #include <array>
@@ -19,6 +17,7 @@
 #include "base/version.h"
 #include "daemon/daemon.h"
 #include "daemon/systemd.h"
+#include "process/tuning.h"
 
 namespace tau {
 namespace {
@@ -65,16 +64,6 @@ void LeaveTerminal(const Paths& paths) {
   dup2(nothing.get(), STDIN_FILENO);
   dup2(nothing.get(), STDOUT_FILENO);
   dup2(log ? log.get() : nothing.get(), STDERR_FILENO);
-}
-
-void TuneProcess() {
-  // Each plugin takes several descriptors. Children get the usual limit back.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
-  // Threads come and go with turns, and each further arena would keep its memory.
-  mallopt(M_ARENA_MAX, 2);
 }
 
 absl::Status Serve(const std::string& config_dir, bool detach, UniqueFd& success) {

@@ -97,7 +97,8 @@ ChildOptions ChildOptionsFor(const LaunchSpec& spec, const std::string& socket_f
   ChildOptions options{.executable = spec.plugin.executable->path,
                        .arguments = spec.plugin.arguments,
                        .cwd = spec.placement.cwd,
-                       .environment = spec.placement.environment};
+                       .environment = spec.placement.environment,
+                       .own_session = spec.plugin.settings.sandbox.has_value()};
   options.arguments.insert(options.arguments.begin(), spec.plugin.path);
   if (spec.plugin.settings.sandbox) Confine(spec, socket_folder, options);
   options.environment.Set("TAU_PLUGIN", "tau");

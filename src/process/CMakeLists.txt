@@ -10,7 +10,7 @@ set_target_properties(tau-keeper PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TAU_LIB_D
 
 tau_library(
   tau_process
-  SOURCES child.cc event_loop.cc spawn.cc unix_listener.cc
+  SOURCES child.cc event_loop.cc spawn.cc tuning.cc unix_listener.cc
   PUBLIC tau_base
   PRIVATE Boost::headers)
 add_dependencies(tau_process tau-keeper)

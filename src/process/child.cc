@@ -39,6 +39,7 @@ absl::StatusOr<std::string> EncodeOrders(const ChildOptions& options) {
   for (const std::string& argument : options.arguments) add(Tag::kArgument, argument);
   for (const std::string& entry : options.environment.Entries()) add(Tag::kVariable, entry);
   if (options.spare_descendants) add(Tag::kSpareDescendants);
+  if (options.own_session) add(Tag::kOwnSession);
   if (const auto& confinement = options.confinement) {
     add(Tag::kConfine);
     for (const std::string& path : confinement->read) add(Tag::kRead, path);

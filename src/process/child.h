@@ -47,6 +47,9 @@ struct ChildOptions {
   // What the child leaves running when it exits by itself runs on, until the daemon ends, and its
   // further output is read and dropped. Otherwise it is killed.
   bool spare_descendants = false;
+  // Either way it has a process group of its own, and no terminal. Linux may schedule each session
+  // as a group, which keeps a busy child from starving others and makes waking it slower.
+  bool own_session = true;
 
   // These run on the event loop and must not block. Standard input is /dev/null. Without
   // `on_stderr`, both streams are one pipe. `on_exit` fires once, after the output that the child

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -40,6 +41,7 @@ struct Orders {
   std::vector<char*> arguments;
   std::vector<char*> variables;
   bool spare_descendants = false;
+  bool own_session = false;
   bool confine = false;
   Sandbox sandbox;
 };
@@ -58,6 +60,7 @@ void Take(Tag tag, char* value, Orders& orders) {
     case Tag::kVariable: orders.variables.push_back(value); break;
     case Tag::kCwd: orders.cwd = value; break;
     case Tag::kSpareDescendants: orders.spare_descendants = true; break;
+    case Tag::kOwnSession: orders.own_session = true; break;
     case Tag::kConfine: orders.confine = true; break;
     case Tag::kRead: orders.sandbox.read.push_back(value); break;
     case Tag::kWrite: orders.sandbox.write.push_back(value); break;
@@ -94,7 +97,7 @@ void ResetInheritedState() {
 
 // In the forked child. It returns only on failure, with errno set.
 Report::Kind Become(const Orders& orders) {
-  setsid();
+  orders.own_session ? setsid() : setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // In case someone kills the keeper.
   ResetInheritedState();
   if (chdir(orders.cwd) != 0) return Report::Kind::kCannotEnter;
@@ -149,13 +152,21 @@ void Keep(pid_t child, bool spare_descendants) {
   descendants.KillAll();
 }
 
+void LeaveTerminal() {
+  const int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (terminal < 0) return;
+  ioctl(terminal, TIOCNOTTY);
+  close(terminal);
+}
+
 int Run() {
   // Whatever signal ends the daemon or its group, the keeper stays to clean up.
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
   std::signal(SIGCHLD, SIG_DFL);
-  setsid();
+  setpgid(0, 0);
+  LeaveTerminal();
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
   Orders orders;

@@ -17,6 +17,7 @@ enum class Tag : char {
   kVariable = 'e',
   kCwd = 'd',
   kSpareDescendants = 's',
+  kOwnSession = 'o',
   // Those below count only with this one.
   kConfine = 'c',
   kRead = 'r',
