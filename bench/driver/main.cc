@@ -17,6 +17,7 @@
 #include "coordinator/plugin_gateway.h"
 #include "host/plugin_host.h"
 #include "model/catalog.h"
+#include "process/tuning.h"
 #include "store/database.h"
 #include "store/state_file.h"
 
@@ -39,11 +40,11 @@ absl::StatusOr<double> TimeHook(const Dispatcher& dispatcher,
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
 
-absl::Status AnswerRequests(const PluginList& plugins) {
+absl::Status AnswerRequests(const PluginHost& host) {
   const std::stop_source stop;
   const auto show = [](const api::Notice& notice) { std::cerr << notice.text() << '\n'; };
-  const Dispatcher dispatcher(plugins, "bench", show, stop.get_token());
-  std::cout << plugins.size() << '\n' << std::flush;
+  const Dispatcher dispatcher([&] { return host.Current(); }, "bench", show, stop.get_token());
+  std::cout << dispatcher.plugins().size() << '\n' << std::flush;
 
   for (size_t rounds = 0, count = 0, size = 0; std::cin >> rounds >> count >> size;) {
     const std::vector<std::string> messages(count, std::string(size, 'x'));
@@ -57,6 +58,7 @@ absl::Status AnswerRequests(const PluginList& plugins) {
 }
 
 absl::Status Drive(const std::string& config_dir) {
+  TuneProcess();
   const Environment environment = Environment::OfThisProcess();
   TAU_ASSIGN_OR_RETURN(const Paths paths, Paths::Resolve(config_dir, environment));
   std::filesystem::create_directory(paths.runtime_dir);
@@ -79,7 +81,7 @@ absl::Status Drive(const std::string& config_dir) {
   host->Start(*services, environment);
   const absl::Cleanup shut_down = [&] { host->Shutdown(); };
   host->WaitUntilReady({});
-  return AnswerRequests(host->Current());
+  return AnswerRequests(*host);
 }
 
 }  // namespace

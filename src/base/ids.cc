@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "absl/strings/escaping.h"
-#include "absl/time/clock.h"
 
 namespace tau {
 
@@ -23,8 +22,10 @@ std::string NewUuid() {
   return id;
 }
 
-std::string Timestamp() {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone());
+std::string NewCallId() { return "call_" + RandomHex(12); }
+
+std::string Timestamp(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", time, absl::UTCTimeZone());
 }
 
 }  // namespace tau

@@ -11,8 +11,6 @@
 namespace tau {
 namespace {
 
-constexpr size_t kMaxSurfaces = 64;
-
 // The sessions in which a dialog may hold a call up.
 std::set<std::string> SessionsAsked(const Caller& caller, const wire::AskRequest& request) {
   if (!caller.own_session.empty()) return {caller.own_session};
@@ -64,6 +62,7 @@ absl::StatusOr<wire::GetConfigResponse> HostService::GetConfig(
 }
 
 absl::Status HostService::SetConfig(const Origin& origin, const wire::SetConfigRequest& request) {
+  const std::scoped_lock lock(set_config_mu_);
   return context_.state.Set(origin.caller.plugin, request.key(), request.value());
 }
 

@@ -101,6 +101,8 @@ class HostService : public RpcHandler, public std::enable_shared_from_this<HostS
   UiGate ui_;
   RateLimit notices_{kNoticeBurst, 10};
   std::atomic<int> blocking_calls_ = 0;
+  // Its writes of state take turns here, so that another plugin's waits for one of them at most.
+  std::mutex set_config_mu_;
 
   mutable std::mutex mu_;
   int open_dialogs_ = 0;

@@ -23,7 +23,8 @@ class UiGate {
     std::function<absl::Status()> apply;
   };
 
-  // ResourceExhausted if it would leave more than `most` things of its kind open.
+  // ResourceExhausted if more than `most` things of its kind would be kept. Once the gate is open,
+  // the limits are for `apply` to enforce.
   absl::Status Submit(Change change, size_t most);
 
   void Open();
@@ -35,8 +36,8 @@ class UiGate {
 
   std::mutex mu_;
   State state_ = State::kHolding;
-  // What is on screen, or will be, in order of first appearance.
-  std::vector<Change> shown_;
+  // In order of first appearance.
+  std::vector<Change> held_;
 };
 
 }  // namespace tau

@@ -46,6 +46,8 @@ struct PluginSettings {
   absl::Duration start_timeout = absl::Seconds(60);
   absl::Duration event_timeout = absl::Seconds(10);
   absl::Duration tool_timeout = absl::Seconds(30);
+  // The entry sets tool_timeout itself.
+  bool own_tool_timeout = false;
 };
 
 struct HostConfig {

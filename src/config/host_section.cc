@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -99,7 +100,10 @@ PluginSettings ReadPluginSettings(Section section, PluginSettings settings,
   section.Read("private_copy", settings.private_copy);
   settings.sha256 = ReadPin(section);
   settings.sandbox = ReadSandbox(section, resolve);
+  const absl::Duration inherited = std::exchange(settings.tool_timeout, absl::ZeroDuration());
   ReadTimeouts(section, settings);
+  settings.own_tool_timeout = settings.tool_timeout != absl::ZeroDuration();
+  if (!settings.own_tool_timeout) settings.tool_timeout = inherited;
   section.FinishStrictly({"reload", "scope", "start_timeout", "event_timeout", "tool_timeout"});
   return settings;
 }

@@ -83,8 +83,8 @@ absl::StatusOr<std::shared_ptr<Model>> Agent::CurrentModel() {
 }
 
 Dispatcher Agent::NewDispatcher(std::stop_token stop) {
-  return {Plugins(), conversation_.id(), [this](api::Notice notice) { Notify(std::move(notice)); },
-          std::move(stop)};
+  return {[this] { return Plugins(); }, conversation_.id(),
+          [this](api::Notice notice) { Notify(std::move(notice)); }, std::move(stop)};
 }
 
 Step Agent::BeginStep(TraceRecorder& trace, std::stop_token stop) {
@@ -96,10 +96,8 @@ Step Agent::BeginStep(TraceRecorder& trace, std::stop_token stop) {
   conversation_.UpdateLive(
       [&](Conversation::Live& live) { live.system_prompt = std::move(prompt); });
   mirror_.Sync(dispatcher);
-  return {dependencies_,      workplace_,
-          conversation_,      trace,
-          std::move(stop),    std::move(dispatcher),
-          std::move(toolset), [this] { return Plugins(); }};
+  return {dependencies_,         workplace_,        conversation_, trace, std::move(stop),
+          std::move(dispatcher), std::move(toolset)};
 }
 
 void Agent::Refresh() {

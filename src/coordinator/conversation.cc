@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "base/ids.h"
+#include "coordinator/notices.h"
 
 namespace tau {
 namespace {
@@ -101,12 +103,33 @@ absl::Status Conversation::Write(api::SessionInfo info, std::span<const api::Mes
   return store_->Save(info, messages, entries);
 }
 
+absl::StatusOr<std::string> Conversation::SaveQueued(const std::string& text) {
+  if (store_ == nullptr) return "";
+  api::Message message;
+  message.set_id(NewUuid());
+  message.set_role("user");
+  message.set_content(text);
+  message.set_created_at(Timestamp());
+  const std::scoped_lock writing(write_mu_);
+  // The session's first message may still be with a hook.
+  if (info().message_count() == 0) TAU_RETURN_IF_ERROR(Write(info(), {}, {}));
+  TAU_RETURN_IF_ERROR(store_->SaveQueued(id_, message));
+  return message.id();
+}
+
+void Conversation::DropQueued(const std::string& message_id) {
+  if (message_id.empty()) return;
+  if (const absl::Status status = store_->DropQueued(message_id); !status.ok()) {
+    LogNotice(Warning(absl::StrCat("A dropped message is still stored: ", status.message())));
+  }
+}
+
 absl::StatusOr<MessagePtr> Conversation::Append(api::Message message, bool starts_turn,
                                                 double cost) {
   const std::scoped_lock writing(write_mu_);
   api::SessionInfo next = info();
   if (starts_turn) next.set_turns(next.turns() + 1);
-  message.set_id(NewUuid());
+  if (message.id().empty()) message.set_id(NewUuid());
   message.set_created_at(Timestamp());
   message.set_turn(next.turns());
   Count(message, cost, next);

@@ -43,8 +43,14 @@ class Conversation {
   void UpdateInfo(const std::function<void(api::SessionInfo&)>& change);
   void UpdateLive(const std::function<void(Live&)>& change);
 
-  // Fills in the id, the time and the turn, and adds the message's usage and `cost` to the totals.
-  // With `starts_turn`, the message is the first of a new turn. Nothing changes on an error.
+  // Stores what the user sent while it waits, and returns the id to Append it with.
+  absl::StatusOr<std::string> SaveQueued(const std::string& text);
+  // A failure is logged.
+  void DropQueued(const std::string& message_id);
+
+  // Fills in any missing id, the time and the turn, and adds the message's usage and `cost` to the
+  // totals. With `starts_turn`, the message is the first of a new turn. Nothing changes on an
+  // error.
   absl::StatusOr<MessagePtr> Append(api::Message message, bool starts_turn = false,
                                     double cost = 0);
   absl::Status AppendEntry(const wire::SessionEntry& entry);

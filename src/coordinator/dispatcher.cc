@@ -1,5 +1,7 @@
 #include "coordinator/dispatcher.h"
 
+#include <algorithm>
+#include <iterator>
 #include <ranges>
 
 #include "absl/strings/str_cat.h"
@@ -35,9 +37,10 @@ std::string HowToLift(const PluginInfo& plugin) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(PluginList plugins, std::string session_id, NoticeSink notify,
-                       std::stop_token stop)
-    : plugins_(std::move(plugins)),
+Dispatcher::Dispatcher(std::function<PluginList()> current, std::string session_id,
+                       NoticeSink notify, std::stop_token stop)
+    : current_(std::move(current)),
+      plugins_(current_()),
       session_id_(std::move(session_id)),
       notify_(std::move(notify)),
       stop_(std::move(stop)) {}
@@ -48,6 +51,16 @@ PluginList Dispatcher::Listeners(string_view event) const {
     if (plugin->info()->Wants(event)) listeners.push_back(plugin);
   }
   return listeners;
+}
+
+bool Dispatcher::Reaches(string_view event, PluginList& chain, size_t index) const {
+  if (index < chain.size()) return true;
+  for (auto& plugin : Current()) {
+    if (std::ranges::count(chain, plugin) == 0 && plugin->info()->Wants(event)) {
+      chain.push_back(std::move(plugin));
+    }
+  }
+  return index < chain.size();
 }
 
 EventPtr Dispatcher::Encode(string_view event, const FillEvent& fill) const {
@@ -66,9 +79,14 @@ void Dispatcher::Post(string_view event, const FillEvent& fill) const {
 }
 
 std::vector<HookReply> Dispatcher::AskAll(string_view event, const FillEvent& fill) const {
-  const PluginList listeners = Listeners(event);
-  if (listeners.empty()) return {};
-  return Ask(listeners, Encode(event, fill), std::string(event));
+  std::vector<HookReply> replies;
+  EventPtr encoded;
+  for (PluginList chain; Reaches(event, chain, replies.size());) {
+    if (!encoded) encoded = Encode(event, fill);
+    const PluginList unasked(chain.begin() + std::ssize(replies), chain.end());
+    std::ranges::move(Ask(unasked, encoded, encoded->name), std::back_inserter(replies));
+  }
+  return replies;
 }
 
 std::vector<HookReply> Dispatcher::Ask(const PluginList& plugins, const EventPtr& event,

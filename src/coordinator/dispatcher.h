@@ -30,19 +30,27 @@ struct HookReply {
   TraceStep trace;
 };
 
-// Sends one session's events to a fixed list of plugins. It shows the diagnostics in replies, warns
-// of each failed hook that is skipped, and applies the failure policy. Thread-safe.
+// Sends one session's events to its plugins. It shows the diagnostics in replies, warns of each
+// failed hook that is skipped, and applies the failure policy. Thread-safe.
+//
+// Hooks go to the plugins of the moment, so that a new guard holds at once. Other events go to
+// those that were there when the dispatcher was made.
 class Dispatcher {
  public:
-  Dispatcher(PluginList plugins, std::string session_id, NoticeSink notify, std::stop_token stop);
+  Dispatcher(std::function<PluginList()> current, std::string session_id, NoticeSink notify,
+             std::stop_token stop);
 
   const PluginList& plugins() const { return plugins_; }
+  PluginList Current() const { return current_(); }
   bool cancelled() const { return stop_.stop_requested(); }
   CallContext ContextFor(std::string label) const { return {session_id_, std::move(label), stop_}; }
-  void Notify(api::Notice notice) const { notify_(std::move(notice)); }
 
   // Those that want `event`, in load order.
   PluginList Listeners(string_view event) const;
+  // Whether a hook's chain, which starts empty, has a plugin at `index`. At its end, it grows by
+  // those that have come to listen meanwhile, such as a renamed guard, whose former entry passes
+  // everything.
+  bool Reaches(string_view event, PluginList& chain, size_t index) const;
   EventPtr Encode(string_view event, const FillEvent& fill) const;
 
   // Queues an event. `fill` runs only if a plugin wants it, as in AskAll.
@@ -60,6 +68,7 @@ class Dispatcher {
   void Accept(const std::string& event, HookReply& reply) const;
   void Fail(const EncodedEvent& event, const absl::Status& status, HookReply& reply) const;
 
+  std::function<PluginList()> current_;
   PluginList plugins_;
   std::string session_id_;
   NoticeSink notify_;

@@ -8,9 +8,9 @@
 namespace tau {
 namespace {
 
-// A client with more than this waiting misses live tool output, and with more than the second gets
-// a snapshot in place of its backlog.
-constexpr size_t kProgressBacklogBytes = size_t{1} << 20;
+// A client with more than this waiting misses live tool output and outdated versions of a panel.
+// With more than the second, it gets a snapshot in place of its backlog.
+constexpr size_t kLaggingBytes = size_t{1} << 20;
 constexpr size_t kMaxBacklogBytes = size_t{32} << 20;
 // A client with this many events waiting gets the reply's text in larger pieces.
 constexpr size_t kJoinFromBacklog = 32;
@@ -29,6 +29,11 @@ void Put(Items& items, const typename Items::value_type* item, Same same) {
   }
 }
 
+bool Redraws(const api::Event& later, const api::Event& earlier) {
+  return earlier.has_panel() && earlier.panel().plugin() == later.panel().plugin() &&
+         earlier.panel().view().id() == later.panel().view().id();
+}
+
 }  // namespace
 
 Feed::Feed(std::vector<MessagePtr> history, bool show_reasoning) : history_(std::move(history)) {
@@ -36,36 +41,62 @@ Feed::Feed(std::vector<MessagePtr> history, bool show_reasoning) : history_(std:
 }
 
 void Feed::Publish(api::Event event) {
+  Share(std::make_shared<const api::Event>(std::move(event)));
+}
+
+void Feed::Share(const EventPtr& event) {
   const std::scoped_lock lock(mu_);
-  Deliver(std::move(event));
+  Deliver(event);
 }
 
 void Feed::PublishMessage(MessagePtr message) {
-  api::Event event;
-  *event.mutable_message() = *message;
+  const auto event = std::make_shared<api::Event>();
+  *event->mutable_message() = *message;
   const std::scoped_lock lock(mu_);
   history_.push_back(std::move(message));
-  Deliver(std::move(event));
+  Deliver(event);
 }
 
-void Feed::Deliver(api::Event event) {
-  Apply(event);
+void Feed::Deliver(const EventPtr& event) {
+  event->has_panel() ? ApplyPanel(event) : Apply(*event);
   if (clients_.empty()) return;
-  const size_t bytes = event.ByteSizeLong() + kEventOverheadBytes;
-  const auto shared = std::make_shared<const api::Event>(std::move(event));
+  const size_t bytes = event->ByteSizeLong() + kEventOverheadBytes;
   for (auto& [id, client] : clients_) {
     if (client.behind || client.ended) continue;
-    if (shared->has_tool_progress() && client.backlog_bytes > kProgressBacklogBytes) continue;
+    const bool lags = client.backlog_bytes > kLaggingBytes;
+    if (lags && event->has_tool_progress()) continue;
+    if (lags && event->has_panel() && ReplaceWaitingPanel(client, event, bytes)) continue;
     if (client.backlog_bytes > kMaxBacklogBytes) {
       client.backlog.clear();
       client.backlog_bytes = 0;
       client.behind = true;
       continue;
     }
-    client.backlog.emplace_back(shared, bytes);
+    client.backlog.emplace_back(event, bytes);
     client.backlog_bytes += bytes;
   }
   changed_.notify_all();
+}
+
+bool Feed::ReplaceWaitingPanel(Client& client, const EventPtr& event, size_t bytes) {
+  const auto last =
+      std::find_if(client.backlog.rbegin(), client.backlog.rend(),
+                   [&](const auto& waiting) { return Redraws(*event, *waiting.first); });
+  if (last == client.backlog.rend() || last->first->panel().closed()) return false;
+  client.backlog_bytes = client.backlog_bytes - last->second + bytes;
+  *last = {event, bytes};
+  return true;
+}
+
+void Feed::ApplyPanel(const EventPtr& event) {
+  const auto same = [&](const EventPtr& open) { return Redraws(*event, *open); };
+  if (event->panel().closed()) {
+    std::erase_if(panels_, same);
+  } else if (const auto open = std::ranges::find_if(panels_, same); open != panels_.end()) {
+    *open = event;
+  } else {
+    panels_.push_back(event);
+  }
 }
 
 void Feed::Apply(const api::Event& event) {
@@ -106,13 +137,6 @@ void Feed::Apply(const api::Event& event) {
     case api::Event::kDialogClosed:
       put_dialog(event.dialog_closed(), nullptr);
       break;
-    case api::Event::kPanel: {
-      const api::Panel& panel = event.panel();
-      Put(*state_.mutable_panels(), panel.closed() ? nullptr : &panel, [&](const auto& other) {
-        return other.plugin() == panel.plugin() && other.view().id() == panel.view().id();
-      });
-      break;
-    }
     case api::Event::kSurface: {
       const api::PluginSurface& item = event.surface();
       Put(*state_.mutable_surfaces(), item.removed() ? nullptr : &item, [&](const auto& other) {
@@ -135,6 +159,7 @@ Feed::EventPtr Feed::SnapshotFor(const std::string& id, const Client& client) co
   auto event = std::make_shared<api::Event>();
   api::Snapshot& snapshot = *event->mutable_snapshot() = state_;
   snapshot.set_client_id(id);
+  for (const EventPtr& open : panels_) *snapshot.add_panels() = open->panel();
   if (!client.omit_history) {
     for (const MessagePtr& message : history_) *snapshot.add_messages() = *message;
   }
@@ -239,16 +264,16 @@ std::optional<api::RunningTool> Feed::FindRunningTool(const std::string& call_id
   return std::nullopt;
 }
 
-std::vector<api::Panel> Feed::Panels() const {
+std::vector<Feed::EventPtr> Feed::Panels() const {
   const std::scoped_lock lock(mu_);
-  return {state_.panels().begin(), state_.panels().end()};
+  return panels_;
 }
 
 std::set<std::string> Feed::PanelIds(const std::string& plugin) const {
   const std::scoped_lock lock(mu_);
   std::set<std::string> ids;
-  for (const api::Panel& panel : state_.panels()) {
-    if (panel.plugin() == plugin) ids.insert(panel.view().id());
+  for (const EventPtr& open : panels_) {
+    if (open->panel().plugin() == plugin) ids.insert(open->panel().view().id());
   }
   return ids;
 }

@@ -34,6 +34,8 @@ class Feed {
   Feed(std::vector<MessagePtr> history, bool show_reasoning);
 
   void Publish(api::Event event);
+  // For an event that goes to many feeds, none of which copies a panel.
+  void Share(const EventPtr& event);
   // Publishes an event that has been made by `fill`.
   template <typename Fill>
   void Emit(Fill fill) {
@@ -62,7 +64,8 @@ class Feed {
   Audience audience() const;
   std::string PendingText() const;
   std::optional<api::RunningTool> FindRunningTool(const std::string& call_id) const;
-  std::vector<api::Panel> Panels() const;
+  // The event that last drew each open panel.
+  std::vector<EventPtr> Panels() const;
   std::set<std::string> PanelIds(const std::string& plugin) const;
   std::set<std::string> SurfaceKeys(const std::string& plugin) const;
 
@@ -79,13 +82,16 @@ class Feed {
   };
 
   void Apply(const api::Event& event);
-  void Deliver(api::Event event);
+  static bool ReplaceWaitingPanel(Client& client, const EventPtr& event, size_t bytes);
+  void ApplyPanel(const EventPtr& event);
+  void Deliver(const EventPtr& event);
   EventPtr SnapshotFor(const std::string& id, const Client& client) const;
 
   mutable std::mutex mu_;
   std::condition_variable_any changed_;
-  // All of a snapshot but the messages.
+  // All of a snapshot but the messages and the panels.
   api::Snapshot state_;
+  std::vector<EventPtr> panels_;
   std::vector<MessagePtr> history_;
   std::map<std::string, absl::Time> tool_starts_;
   std::map<std::string, Client> clients_;

@@ -122,13 +122,14 @@ api::Queue Inbox::Describe() const {
   return queue;
 }
 
-void Inbox::Cancel() {
+std::vector<Prompt> Inbox::Cancel() {
   std::unique_lock lock(mu_);
-  steering_.clear();
-  follow_up_.clear();
+  std::vector<Prompt> dropped = TakeAll(steering_);
+  std::ranges::move(TakeAll(follow_up_), std::back_inserter(dropped));
   std::stop_source stop = stop_;
   lock.unlock();
   stop.request_stop();  // Runs the callbacks of the calls in flight.
+  return dropped;
 }
 
 bool Inbox::TryClose(bool even_if_busy) {

@@ -19,6 +19,8 @@ namespace tau {
 // A message on its way into the conversation.
 struct Prompt {
   std::string text;
+  // Set once it is in the store as a queued message.
+  std::string id;
   std::string custom_type;
   std::string details_json;
   // A plugin sent it, so it starts a turn only while a client is attached.
@@ -54,8 +56,8 @@ class Inbox {
   bool busy() const;
   api::Queue Describe() const;
 
-  // Stops the running turn and drops what waits.
-  void Cancel();
+  // Stops the running turn and drops what waits, which it returns.
+  std::vector<Prompt> Cancel();
   // Admits no further claim or prompt. Fails if there is a runner, unless `even_if_busy`.
   bool TryClose(bool even_if_busy);
 

@@ -1,9 +1,7 @@
 #ifndef TAU_COORDINATOR_MODEL_CALL_H_
 #define TAU_COORDINATOR_MODEL_CALL_H_
 
-#include <memory>
 #include <string>
-#include <vector>
 
 #include "coordinator/step.h"
 

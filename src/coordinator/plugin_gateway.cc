@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "coordinator/chat_json.h"
 #include "coordinator/tool_call.h"
 
@@ -143,17 +142,18 @@ class PluginGateway : public PluginServices {
 
   std::vector<EventPtr> Greeting(const std::string& own_session, bool farewell) override {
     std::vector<EventPtr> events;
-    for (const SessionPtr& session : sessions_.All()) {
-      if (!own_session.empty() && session->id() != own_session) continue;
+    for (const SessionPtr& session :
+         own_session.empty() ? sessions_.All() : Concerned({.own_session = own_session}, "")) {
       if (EventPtr event = session->Greeting(farewell)) events.push_back(std::move(event));
     }
     return events;
   }
 
-  void PluginsChanged() override {
+  void PluginsChanged(const std::string& own_session) override {
     api::Event event;
     event.mutable_plugins_changed();
-    sessions_.screens().Broadcast(event);
+    if (own_session.empty()) return sessions_.screens().Broadcast(std::move(event));
+    if (const SessionPtr own = sessions_.Find(own_session)) own->feed().Publish(std::move(event));
   }
 
  private:
@@ -193,22 +193,6 @@ class PluginGateway : public PluginServices {
 
 std::unique_ptr<PluginServices> NewPluginGateway(Sessions& sessions) {
   return std::make_unique<PluginGateway>(sessions);
-}
-
-wire::UiInputResponse ForwardUiInput(Sessions& sessions, Session& session,
-                                     const wire::UiInput& input, std::stop_token stop) {
-  const bool typed = !input.key().empty() || !input.paste().empty();
-  const std::string owner = sessions.screens().KeyboardOwner(session.feed());
-  const Dispatcher dispatcher = session.agent().NewDispatcher(std::move(stop));
-  wire::UiInputResponse response;
-  for (const auto& plugin : dispatcher.plugins()) {
-    const auto info = plugin->info();
-    // What the user types goes only to the plugin that has asked for it.
-    if (!info->Has("agent") || (typed && info->name != owner)) continue;
-    const auto reply = plugin->HandleUiInput(input, dispatcher.ContextFor("input"));
-    if (reply.ok() && reply->consumed()) response.set_consumed(true);
-  }
-  return response;
 }
 
 }  // namespace tau

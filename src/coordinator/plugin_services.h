@@ -13,6 +13,9 @@
 
 namespace tau {
 
+// Of one plugin in one session.
+inline constexpr size_t kMaxSurfaces = 64;
+
 // Who is calling. It comes from the connection, never from the request.
 struct Caller {
   struct Serving {
@@ -71,8 +74,9 @@ class PluginServices {
   // `session_shutdown` events.
   virtual std::vector<std::shared_ptr<const EncodedEvent>> Greeting(const std::string& own_session,
                                                                     bool farewell) = 0;
-  // A plugin's state or PluginInfo changed, or the list did.
-  virtual void PluginsChanged() = 0;
+  // A plugin's state or PluginInfo changed, or the list did: for every session, or only for
+  // `own_session` if that is set.
+  virtual void PluginsChanged(const std::string& own_session) = 0;
 };
 
 }  // namespace tau

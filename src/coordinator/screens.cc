@@ -1,11 +1,11 @@
 #include "coordinator/screens.h"
 
 #include "absl/strings/str_cat.h"
+#include "coordinator/plugin_services.h"
 
 namespace tau {
 namespace {
 
-constexpr size_t kMaxSurfaces = 64;
 constexpr size_t kMaxSurfaceBytes = size_t{1} << 20;
 
 void PublishSurface(const std::string& plugin, Feed& feed, const wire::Surface& surface,
@@ -29,9 +29,7 @@ wire::View ViewNamed(const std::string& id) {
 void Screens::Add(Feed& feed) {
   const std::scoped_lock lock(mu_);
   feeds_[&feed];
-  for (api::Panel& panel : daemon_feed_.Panels()) {
-    feed.Emit([&](api::Event& event) { *event.mutable_panel() = std::move(panel); });
-  }
+  for (const Feed::EventPtr& panel : daemon_feed_.Panels()) feed.Share(panel);
 }
 
 void Screens::Remove(Feed& feed) {
@@ -39,14 +37,15 @@ void Screens::Remove(Feed& feed) {
   feeds_.erase(&feed);
 }
 
-void Screens::Broadcast(const api::Event& event) {
+void Screens::Broadcast(api::Event event) {
   const std::scoped_lock lock(mu_);
-  PublishEverywhere(event);
+  PublishEverywhere(std::move(event));
 }
 
-void Screens::PublishEverywhere(const api::Event& event) {
-  daemon_feed_.Publish(event);
-  for (const auto& [feed, keyboard_owner] : feeds_) feed->Publish(event);
+void Screens::PublishEverywhere(api::Event event) {
+  const auto shared = std::make_shared<const api::Event>(std::move(event));
+  daemon_feed_.Share(shared);
+  for (const auto& [feed, keyboard_owner] : feeds_) feed->Share(shared);
 }
 
 void Screens::PublishPanel(const std::string& plugin, Feed* own, wire::View view, bool closed) {
@@ -55,7 +54,7 @@ void Screens::PublishPanel(const std::string& plugin, Feed* own, wire::View view
   panel.set_plugin(plugin);
   *panel.mutable_view() = std::move(view);
   panel.set_closed(closed);
-  if (own == nullptr) return PublishEverywhere(event);
+  if (own == nullptr) return PublishEverywhere(std::move(event));
   own->Publish(std::move(event));
 }
 

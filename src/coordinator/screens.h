@@ -23,7 +23,7 @@ class Screens {
   // A session's feed gets the daemon's panels, from now until it is removed.
   void Add(Feed& feed);
   void Remove(Feed& feed);
-  void Broadcast(const api::Event& event);
+  void Broadcast(api::Event event);
 
   absl::Status RenderView(const std::string& plugin, Feed* own, wire::View view, int max_views);
   void CloseView(const std::string& plugin, Feed* own, const std::string& view_id);
@@ -37,7 +37,7 @@ class Screens {
  private:
   // These need mu_.
   void PublishPanel(const std::string& plugin, Feed* own, wire::View view, bool closed);
-  void PublishEverywhere(const api::Event& event);
+  void PublishEverywhere(api::Event event);
 
   std::mutex mu_;
   Feed daemon_feed_{{}, false};

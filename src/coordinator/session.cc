@@ -104,7 +104,7 @@ EventPtr Session::Greeting(bool farewell) {
 
 void Session::Abandon() {
   inbox_.TryClose(true);
-  Cancel();
+  Interrupt();  // What was queued stays in the store.
   lifetime_.request_stop();
 }
 
@@ -134,7 +134,7 @@ absl::StatusOr<bool> Session::Submit(std::string text, wire::Delivery delivery,
         absl::StrCat("there is no command /", Abbreviate(line->name, 100), "; /help lists them"));
   }
 
-  TAU_ASSIGN_OR_RETURN(const bool claimed, inbox_.ClaimOrAdd(prompt, PlacementOf(delivery)));
+  TAU_ASSIGN_OR_RETURN(const bool claimed, ClaimOrQueue(prompt, PlacementOf(delivery)));
   if (!claimed) {
     PublishQueue(*agent_, inbox_);
     return true;
@@ -147,6 +147,14 @@ absl::StatusOr<bool> Session::Submit(std::string text, wire::Delivery delivery,
   });
   TAU_RETURN_IF_ERROR(begun);
   return true;
+}
+
+absl::StatusOr<bool> Session::ClaimOrQueue(Prompt& prompt, Inbox::Placement placement) {
+  if (inbox_.TryClaim()) return true;
+  TAU_ASSIGN_OR_RETURN(prompt.id, agent_->conversation().SaveQueued(prompt.text));
+  absl::StatusOr<bool> claimed = inbox_.ClaimOrAdd(prompt, placement);
+  if (!claimed.ok()) agent_->conversation().DropQueued(prompt.id);
+  return claimed;
 }
 
 absl::Status Session::SendFromPlugin(const wire::SendMessageRequest& request) {
@@ -212,11 +220,15 @@ void Session::RunQueued(Prompt prompt) {
   agent_->Notify(Warning(absl::StrCat("A queued message was not sent: ", status.message())));
 }
 
-void Session::Cancel() {
-  const bool had_queue = inbox_.HasNextTurn(true);
+std::vector<Prompt> Session::Interrupt() {
   agent_->conversation().UpdateLive([](Conversation::Live& live) { live.cancelling = true; });
-  inbox_.Cancel();
-  if (had_queue) PublishQueue(*agent_, inbox_);
+  std::vector<Prompt> dropped = inbox_.Cancel();
+  if (!dropped.empty()) PublishQueue(*agent_, inbox_);
+  return dropped;
+}
+
+void Session::Cancel() {
+  for (const Prompt& prompt : Interrupt()) agent_->conversation().DropQueued(prompt.id);
 }
 
 absl::StatusOr<api::Message> Session::CallTool(const std::string& tool, std::string arguments,
@@ -230,7 +242,7 @@ absl::StatusOr<api::Message> Session::CallTool(const std::string& tool, std::str
         absl::StrCat("there is no tool named ", tool, "; `tauctl tools` lists them"));
   }
   api::ToolCall call;
-  call.set_id(absl::StrCat("call_", RandomHex(12)));
+  call.set_id(NewCallId());
   call.set_name(tool);
   call.set_arguments(std::move(arguments));
   api::Message result = RunToolCall(step, call);

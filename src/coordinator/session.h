@@ -8,6 +8,7 @@
 #include <mutex>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "coordinator/agent.h"
 #include "coordinator/inbox.h"
@@ -61,6 +62,9 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   enum class Phase { kStarting, kGreeting, kOpen, kClosed };
 
+  absl::StatusOr<bool> ClaimOrQueue(Prompt& prompt, Inbox::Placement placement);
+  // Stops the turn, and returns what was waiting.
+  std::vector<Prompt> Interrupt();
   void SetPhase(Phase phase);
   EventPtr SessionEvent(string_view name, const std::string& reason);
   void SetRunning(bool running);

@@ -157,7 +157,7 @@ Outcome DescribeSession(const Invocation& call) {
       {"Session", absl::StrCat(info.id(), conversation.ephemeral() ? " (not stored)" : "")},
       {"Directory", info.cwd()},
       {"Model", absl::StrCat(info.provider(), ":", info.model())},
-      {"History", absl::StrCat(info.turns(), " turns, ", info.message_count(), " messages")},
+      {"History", absl::StrCat("turns: ", info.turns(), ", messages: ", info.message_count())},
       {"Tokens", absl::StrCat(usage.prompt_tokens(), " in (", usage.cached_tokens(), " cached), ",
                               usage.completion_tokens(), " out")},
       {"Context",

@@ -1,7 +1,6 @@
 #ifndef TAU_COORDINATOR_STEP_H_
 #define TAU_COORDINATOR_STEP_H_
 
-#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -13,8 +12,8 @@
 
 namespace tau {
 
-// What one model call and its tool calls work with. Its plugins and tools stay the same throughout,
-// whatever is reloaded meanwhile.
+// What one model call and its tool calls work with. Its tools stay the same throughout, whatever is
+// reloaded meanwhile.
 struct Step {
   const Dependencies& dependencies;
   const Workplace& workplace;
@@ -23,8 +22,6 @@ struct Step {
   std::stop_token stop;
   Dispatcher dispatcher;
   std::shared_ptr<const Toolset> toolset;
-  // Tool calls are judged by the plugins of that moment, so that a new guard holds at once.
-  std::function<PluginList()> current_plugins;
 };
 
 }  // namespace tau

@@ -23,6 +23,11 @@ class SessionStore {
   virtual absl::Status Save(const api::SessionInfo& session, std::span<const api::Message> messages,
                             std::span<const wire::SessionEntry> entries) = 0;
 
+  // Keeps a message that waits for its turn, until it is dropped or Save gets one with its id. If
+  // the daemon ends first, the next one adds it to the end of its session.
+  virtual absl::Status SaveQueued(const std::string& session_id, const api::Message& message) = 0;
+  virtual absl::Status DropQueued(const std::string& message_id) = 0;
+
   // The whole id that starts with `prefix`. NotFound, or InvalidArgument when several do.
   virtual absl::StatusOr<std::string> ResolveId(const std::string& prefix) = 0;
   virtual absl::StatusOr<api::GetSessionResponse> Load(const std::string& id) = 0;

@@ -1,6 +1,5 @@
 #include "coordinator/system_prompt.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <vector>
@@ -45,7 +44,7 @@ absl::StatusOr<std::string> ReadInstructions(const fs::path& folder, const fs::p
           absl::StrCat((folder / name).string(), " links to a file outside the project"));
     }
     TAU_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kMaxInstructionsBytes));
-    const string_view text = absl::StripAsciiWhitespace(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
+    const string_view text = absl::StripAsciiWhitespace(absl::StripPrefix(bytes, kUtf8Bom));
     return absl::StrReplaceAll(text, {{"\r\n", "\n"}});
   }
   return "";

@@ -1,5 +1,6 @@
 #include "coordinator/tool_call.h"
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -58,7 +59,16 @@ class ToolCallRun {
  private:
   const api::Tool& tool() const { return step_.toolset->tools()[*place_]; }
   const Toolset::Entry& entry() const { return step_.toolset->entries()[*place_]; }
-  Plugin& owner() const { return *step_.dispatcher.plugins()[entry().plugin_index]; }
+
+  // A reload that renames a plugin's file or changes its scope gives its name to another entry.
+  std::shared_ptr<Plugin> Owner() const {
+    const std::shared_ptr<Plugin>& planned = step_.dispatcher.plugins()[entry().plugin_index];
+    const PluginList current = step_.dispatcher.Current();
+    if (std::ranges::count(current, planned) > 0) return planned;
+    const auto successor = std::ranges::find_if(
+        current, [&](const auto& plugin) { return plugin->info()->name == tool().plugin(); });
+    return successor == current.end() ? planned : *successor;
+  }
 
   void Announce(bool drawable) {
     api::Event event;
@@ -71,7 +81,7 @@ class ToolCallRun {
     if (!drawable || !place_ || !entry().extras.renders_call()) return;
 
     *running.mutable_rendering() = *message_.mutable_call_rendering() =
-        Draw(step_.dispatcher, owner(), RenderRequest(wire::RenderRequest::KIND_TOOL_CALL));
+        Draw(step_.dispatcher, *Owner(), RenderRequest(wire::RenderRequest::KIND_TOOL_CALL));
     step_.conversation.feed().Publish(std::move(event));
   }
 
@@ -140,7 +150,7 @@ class ToolCallRun {
     request.set_tool_name(call_.name);
     request.set_arguments(call_.arguments);
     request.set_call_id(call_.id);
-    auto result = owner().RunTool(request, step_.dispatcher.ContextFor(call_.Label()));
+    auto result = Owner()->RunTool(request, step_.dispatcher.ContextFor(call_.Label()));
     if (result.ok()) return *std::move(result);
     return NoResult(
         absl::StrCat("plugin ", tool().plugin(), " failed: ", result.status().message()));
@@ -168,7 +178,7 @@ class ToolCallRun {
     message_.set_duration_ms(static_cast<int>(absl::ToInt64Milliseconds(took_)));
     if (place_ && entry().extras.renders_result() && !result.no_result()) {
       *message_.mutable_rendering() =
-          Draw(step_.dispatcher, owner(), RenderRequest(wire::RenderRequest::KIND_TOOL_RESULT));
+          Draw(step_.dispatcher, *Owner(), RenderRequest(wire::RenderRequest::KIND_TOOL_RESULT));
     }
     return std::move(message_);
   }

@@ -24,17 +24,6 @@ api::Block BlockBy(HookReply& reply, string_view reason, bool failure) {
   return block;
 }
 
-// Whether the chain has a plugin at `index`. At its end, it grows by those that have come to listen
-// meanwhile, such as a renamed guard, whose former entry passes everything.
-bool Reaches(const Step& step, string_view event, PluginList& chain, size_t index) {
-  if (index < chain.size()) return true;
-  for (auto& plugin : step.current_plugins()) {
-    if (plugin->info()->Wants(event) && std::ranges::count(chain, plugin) == 0)
-      chain.push_back(std::move(plugin));
-  }
-  return index < chain.size();
-}
-
 HookReply AskAbout(const Step& step, const std::shared_ptr<Plugin>& plugin, const EventPtr& event,
                    const JudgedCall& call) {
   HookReply reply = step.dispatcher.AskOne(plugin, event, call.Label());
@@ -118,7 +107,7 @@ void JudgedCall::FillResultEvent(const wire::RunToolResponse& result, absl::Dura
 
 std::optional<api::Block> JudgeCall(const Step& step, JudgedCall& call) {
   PluginList listeners;
-  if (!Reaches(step, "before_tool_exec", listeners, 0)) return std::nullopt;
+  if (!step.dispatcher.Reaches("before_tool_exec", listeners, 0)) return std::nullopt;
   const auto encode = [&] {
     return step.dispatcher.Encode("before_tool_exec", [&](auto& e) { call.FillCallEvent(e); });
   };
@@ -127,7 +116,7 @@ std::optional<api::Block> JudgeCall(const Step& step, JudgedCall& call) {
   // Those before the last plugin to rewrite have passed other arguments than the final ones.
   size_t last_rewriter = 0;
   std::optional<api::Block> block;
-  for (size_t i = 0; !block && Reaches(step, "before_tool_exec", listeners, i); ++i) {
+  for (size_t i = 0; !block && step.dispatcher.Reaches("before_tool_exec", listeners, i); ++i) {
     HookReply reply = AskAbout(step, listeners[i], event, call);
     const std::string seen = call.arguments;
     block = Denial(reply);
@@ -164,7 +153,7 @@ std::optional<api::Block> JudgeResult(const Step& step, const JudgedCall& call, 
   size_t first_to_see_final = 0;
   EventPtr event;
   PluginList listeners;
-  for (size_t i = 0; Reaches(step, "after_tool_exec", listeners, i); ++i) {
+  for (size_t i = 0; step.dispatcher.Reaches("after_tool_exec", listeners, i); ++i) {
     if (!event) {
       event = step.dispatcher.Encode("after_tool_exec",
                                      [&](auto& e) { call.FillResultEvent(result, took, e); });

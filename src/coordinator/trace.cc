@@ -6,13 +6,13 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
+#include "base/ids.h"
 
 namespace tau {
 namespace {
 
 constexpr size_t kMaxStepsBytes = size_t{768} << 10;
 constexpr size_t kMaxPayloadsBytes = size_t{256} << 10;
-constexpr size_t kMaxPayloadBytes = size_t{16} << 10;
 constexpr size_t kMaxTextBytes = size_t{4} << 10;
 constexpr int kMaxChanges = 64;
 
@@ -71,7 +71,7 @@ api::Trace TraceRecorder::Finish(const std::string& session_id, int turn) {
   api::Trace trace;
   trace.set_session_id(session_id);
   trace.set_turn(turn);
-  trace.set_started_at(absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", start_, absl::UTCTimeZone()));
+  trace.set_started_at(Timestamp(start_));
   trace.set_dropped_steps(dropped_);
   std::ranges::sort(steps_, {}, &TraceStep::start);
   std::map<const EncodedEvent*, std::string> payloads;

@@ -14,6 +14,9 @@ namespace tau {
 // Stands for text that a plugin replaced, and may have replaced to hide it.
 inline constexpr char kNotStored[] = "(not stored: see host.trace_redacted_text)";
 
+// A larger payload is not kept for a replay.
+inline constexpr size_t kMaxPayloadBytes = size_t{16} << 10;
+
 // One line of a trace, while it is being written.
 struct TraceStep {
   // Marks the step as `changed`, unless it has a stronger verdict. Long text is cut around the

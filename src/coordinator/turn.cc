@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/json.h"
 #include "coordinator/chat_json.h"
 #include "coordinator/compaction.h"
 #include "coordinator/model_call.h"
@@ -28,6 +29,29 @@ void DrawCustomMessage(const Dispatcher& dispatcher, api::Message& message) {
   }
 }
 
+// What one plugin made of a prompt.
+struct InputStep {
+  TraceStep trace;
+  std::string before;
+  std::string after;
+};
+
+// A hook may have taken a secret out, so of the prompt's versions only the last is kept.
+void TraceInput(std::vector<InputStep> steps, const Prompt& prompt, bool keep_all) {
+  const auto kept = [&](const std::string& text) { return keep_all || text == prompt.text; };
+  for (auto& [trace, before, after] : steps) {
+    if (after != before) {
+      trace.AddChange("input", kept(before) ? before : kNotStored,
+                      kept(after) ? after : kNotStored);
+    }
+    trace.event = nullptr;
+    if (kept(before) && before.size() <= kMaxPayloadBytes) {
+      trace.step.set_payload_json(DumpJson({{"text", before}}));
+    }
+    prompt.trace->Add(std::move(trace));
+  }
+}
+
 void PostStepEvent(const Step& step, string_view event, int number) {
   step.dispatcher.Post(event, [&](auto& request) { request.mutable_detail()->set_step(number); });
 }
@@ -37,15 +61,15 @@ void PostStepEvent(const Step& step, string_view event, int number) {
 absl::StatusOr<bool> RunInputHook(Agent& agent, Prompt& prompt, string_view behavior,
                                   std::stop_token stop) {
   const Dispatcher dispatcher = agent.NewDispatcher(std::move(stop));
-  const PluginList listeners = dispatcher.Listeners("input");
-  for (const auto& plugin : listeners) {
+  std::vector<InputStep> steps;
+  for (PluginList chain; dispatcher.Reaches("input", chain, steps.size());) {
     const EventPtr event = dispatcher.Encode("input", [&](wire::HandleEventRequest& request) {
       wire::EventDetail& detail = *request.mutable_detail();
       detail.set_text(prompt.text);
       detail.set_source(prompt.from_plugin ? "extension" : "interactive");
       detail.set_streaming_behavior(std::string(behavior));
     });
-    HookReply reply = dispatcher.AskOne(plugin, event, "input");
+    HookReply reply = dispatcher.AskOne(chain[steps.size()], event, "input");
     if (dispatcher.cancelled()) return absl::CancelledError("cancelled");
     if (reply.failure) {
       return absl::FailedPreconditionError(
@@ -59,16 +83,11 @@ absl::StatusOr<bool> RunInputHook(Agent& agent, Prompt& prompt, string_view beha
       agent.Show(std::move(notice));
       return false;
     }
-    if (reply.full.has_input_text() && reply.full.input_text() != prompt.text) {
-      // This hook, or a later one, may take a secret out of the prompt.
-      const bool keep = agent.dependencies().settings().trace_redacted_text;
-      reply.trace.AddChange(
-          "input", keep ? prompt.text : kNotStored,
-          keep || plugin == listeners.back() ? reply.full.input_text() : kNotStored);
-      prompt.text = reply.full.input_text();
-    }
-    prompt.trace->Add(std::move(reply.trace));
+    const std::string before = prompt.text;
+    if (reply.full.has_input_text()) prompt.text = reply.full.input_text();
+    steps.push_back({std::move(reply.trace), before, prompt.text});
   }
+  TraceInput(std::move(steps), prompt, agent.dependencies().settings().trace_redacted_text);
   return !absl::StripAsciiWhitespace(prompt.text).empty();
 }
 
@@ -102,6 +121,7 @@ absl::Status Turn::Begin() {
 
 absl::Status Turn::StorePrompt(Prompt prompt) {
   api::Message message;
+  message.set_id(std::move(prompt.id));
   message.set_role("user");
   message.set_content(std::move(prompt.text));
   message.set_custom_type(std::move(prompt.custom_type));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/findings.h"
 #include "base/ids.h"
 #include "base/version.h"
 #include "coordinator/emit.h"
@@ -67,30 +68,25 @@ StatusOr<api::Report> Examine(const ControlParts& parts, const api::ClientContex
   TAU_RETURN_IF_ERROR(AwaitPlugins(parts, stop));
   TAU_ASSIGN_OR_RETURN(const Workplace workplace, WorkplaceOf(client));
   api::Report report;
-  const auto add = [&](const char* subject, const char* outcome, string_view detail,
-                       const char* remedy) {
-    api::Report::Item& item = *report.add_items();
-    item.set_subject(subject);
-    item.set_outcome(outcome);
-    item.set_detail(ValidUtf8(detail));
-    item.set_remedy(remedy);
-  };
   const auto on_disk = LoadConfig(parts.paths.config_dir, workplace.environment);
   if (!on_disk.ok()) {
-    add("config", "fail", on_disk.status().message(), "Mend the file, then run `tauctl reload`.");
+    AddFinding(report, "config", "fail", on_disk.status().message(),
+               "Mend the file, then run `tauctl reload`.");
   } else if (on_disk->warnings.empty()) {
     const bool exists = access(parts.paths.config_file().c_str(), F_OK) == 0;
-    add("config", "ok", exists ? parts.paths.config_file() : "no config.yaml; the defaults apply",
-        "");
+    AddFinding(report, "config", "ok",
+               exists ? parts.paths.config_file() : "no config.yaml; the defaults apply", "");
   } else {
-    for (const std::string& warning : on_disk->warnings) add("config", "warn", warning, "");
+    for (const std::string& warning : on_disk->warnings)
+      AddFinding(report, "config", "warn", warning, "");
   }
   report.MergeFrom(DiagnoseProvider(on_disk.value_or(*parts.config.Get()), workplace.cwd,
                                     workplace.environment, stop));
   report.MergeFrom(parts.host.Diagnose(workplace, stop));
   const auto toolset = parts.sessions.toolsets().For(parts.host.Current(), nullptr);
   for (const api::Notice& notice : toolset->notices()) {
-    add("tools", "warn", notice.text(), "Change the tool in its plugin, then run `tauctl reload`.");
+    AddFinding(report, "tools", "warn", notice.text(),
+               "Change the tool in its plugin, then run `tauctl reload`.");
   }
   return report;
 }

@@ -4,12 +4,22 @@
 #include "base/prometheus.h"
 
 namespace tau {
+namespace {
+
+// A hook can choose any model id.
+constexpr size_t kMaxModels = 1000;
+
+std::string Labels(string_view provider, string_view model) {
+  return absl::StrCat(PrometheusLabel("provider", provider), ",", PrometheusLabel("model", model));
+}
+
+}  // namespace
 
 void ModelMetrics::Count(const api::Message& reply) {
-  const std::string labels = absl::StrCat(PrometheusLabel("provider", reply.provider()), ",",
-                                          PrometheusLabel("model", reply.model()));
+  const std::string labels = Labels(reply.provider(), reply.model());
   const std::scoped_lock lock(mu_);
-  Totals& totals = models_[labels];
+  const bool fits = models_.size() < kMaxModels || models_.contains(labels);
+  Totals& totals = models_[fits ? labels : Labels(reply.provider(), "other")];
   ++totals.replies;
   totals.tokens["prompt"] += reply.usage().prompt_tokens();
   totals.tokens["completion"] += reply.usage().completion_tokens();

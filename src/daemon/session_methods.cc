@@ -1,6 +1,6 @@
 #include "coordinator/chat_json.h"
-#include "coordinator/plugin_gateway.h"
 #include "coordinator/slash_commands.h"
+#include "coordinator/ui_input.h"
 #include "daemon/control_service.h"
 
 namespace tau {

@@ -123,7 +123,7 @@ void CallRouter::Refuse(const absl::StatusOr<std::string>& hook_answer,
   current_.reset();
   refusal_ = {hook_answer, other_answer};
   lanes_.clear();
-  call_ended_.notify_all();
+  for (const auto& [session_id, idle] : finishing_) idle->notify_one();
   for (const auto& [id, call] : decltype(calls_)(calls_)) {
     if (!call->target) Finish(locked, id, refusal_->For(call->request.kind));
   }
@@ -131,10 +131,13 @@ void CallRouter::Refuse(const absl::StatusOr<std::string>& hook_answer,
 
 void CallRouter::FinishSession(const std::string& session_id, Clock::time_point deadline) {
   std::unique_lock lock(mu_);
-  call_ended_.wait_until(lock, deadline, [&] {
+  std::condition_variable idle;
+  const auto waiting = finishing_.emplace(session_id, &idle);
+  idle.wait_until(lock, deadline, [&] {
     const auto lane = lanes_.find(session_id);
     return lane == lanes_.end() || lane->second.Idle();
   });
+  finishing_.erase(waiting);
   const auto lane = lanes_.find(session_id);
   if (lane == lanes_.end()) return;
   lane->second.session_closed = true;
@@ -146,12 +149,14 @@ std::vector<Caller::Serving> CallRouter::Serving(int process, const std::string&
   if (!absl::SimpleAtoi(call_id, &named)) named = 0;
   std::vector<Caller::Serving> serving;
   const std::scoped_lock lock(mu_);
-  for (const auto& [id, call] : calls_) {
-    if (!call->target || call->target->process().serial() != process) continue;
-    const CallContext& context = call->request.context;
-    if (id == named) serving.clear();
+  const auto add = [&](const PendingCall& call) {
+    if (!call.target || call.target->process().serial() != process) return false;
+    const CallContext& context = call.request.context;
     if (!context.session_id.empty()) serving.push_back({context.session_id, context.label});
-    if (id == named) break;
+    return true;
+  };
+  if (const auto found = calls_.find(named); found == calls_.end() || !add(*found->second)) {
+    for (const auto& [id, call] : calls_) add(*call);
   }
   return serving;
 }
@@ -173,6 +178,10 @@ void CallRouter::Pump(Locked& locked, const std::string& session_id) {
     } else if (const auto call = calls_.find(next.call); call != calls_.end()) {
       Send(locked, *call->second, current_);
     }
+  }
+  if (!lane.Idle()) return;
+  for (auto [each, end] = finishing_.equal_range(session_id); each != end; ++each) {
+    each->second->notify_one();
   }
   if (lane.Unused()) lanes_.erase(found);
 }

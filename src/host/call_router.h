@@ -153,8 +153,10 @@ class CallRouter : public CallsInFlight, public std::enable_shared_from_this<Cal
   std::optional<Refusal> refusal_;
   // Those that wait and those that have been sent.
   std::map<uint64_t, std::shared_ptr<PendingCall>> calls_;
-  // By session id; `schedule` has the empty one. A lane with nothing in it is removed.
+  // By session id; `schedule` has the empty one. An unused lane is removed.
   std::map<std::string, SessionLane> lanes_;
+  // Who waits in FinishSession, by session id. Many sessions may close at once.
+  std::multimap<std::string, std::condition_variable*> finishing_;
   std::map<PauseScope, Pause> pauses_;
   // One timer serves every call. It is moved only for an earlier deadline, so most calls cost none.
   EventLoop::Handle watchdog_;

@@ -15,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "base/duration.h"
 #include "base/files.h"
+#include "base/findings.h"
 #include "coordinator/emit.h"
 #include "coordinator/event_names.h"
 #include "coordinator/merge.h"

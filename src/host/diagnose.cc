@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/findings.h"
 #include "coordinator/event_names.h"
 #include "host/python_host.h"
 

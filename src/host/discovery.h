@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/config.h"
+#include "host/copy_store.h"
 #include "host/executable.h"
 #include "host/plugin_memory.h"
 

@@ -1,11 +1,7 @@
 #ifndef TAU_HOST_EXECUTABLE_H_
 #define TAU_HOST_EXECUTABLE_H_
 
-#include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "base/status.h"
 
@@ -20,34 +16,10 @@ absl::StatusOr<std::string> HashFile(const std::string& path);
 // Changes whenever the file, or the target of the link, does. Empty if there is none.
 std::string FileStamp(const std::string& path);
 
+bool IsScript(const std::string& path);
+
 // Why the kernel may have refused to run the file, as a sentence. Empty if nothing shows.
 std::string ExplainUnrunnable(const std::string& path);
-
-// One version of a plugin's program.
-struct Executable {
-  // The file in the plugins folder.
-  std::string origin;
-  // What runs: `origin`, or a private copy that lasts as long as this object.
-  std::string path;
-};
-
-// Keeps private copies of plugin binaries. They stay on disk from one daemon to the next, so that a
-// start copies only what has changed. Thread-safe.
-class CopyStore {
- public:
-  explicit CopyStore(std::string folder) : folder_(std::move(folder)) {}
-
-  // Without `private_copy`, binaries are copied, and scripts and links are not.
-  absl::StatusOr<std::shared_ptr<const Executable>> Prepare(const std::string& path,
-                                                            std::optional<bool> private_copy);
-  // Removes the copies that no Executable names.
-  void Prune();
-
- private:
-  const std::string folder_;
-  std::mutex mu_;
-  std::vector<std::weak_ptr<const Executable>> prepared_;
-};
 
 }  // namespace tau
 

@@ -22,6 +22,7 @@ Extension::Extension(PluginContext context, std::shared_ptr<PluginProcess> proce
     : context_(std::move(context)),
       process_(std::move(process)),
       event_timeout_(spec.plugin.settings.event_timeout),
+      tool_timeout_(spec.plugin.settings.tool_timeout),
       start_{.timeout = spec.plugin.settings.start_timeout, .stop = std::move(stop)},
       identity_{.plugin = spec.plugin.file, .own_session = spec.placement.session_id},
       declared_(std::make_shared<const PluginInfo>(PluginInfo{.file = spec.plugin.file})) {}

@@ -1,6 +1,7 @@
 #ifndef TAU_HOST_EXTENSION_H_
 #define TAU_HOST_EXTENSION_H_
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -52,6 +53,9 @@ class Extension : public std::enable_shared_from_this<Extension> {
   // Attach reported an error: some part of the plugin, such as a Python extension, did not load.
   bool incomplete() const { return incomplete_; }
 
+  // The longer of the timeouts that it was started with.
+  absl::Duration longest_timeout() const { return std::max(event_timeout_, tool_timeout_); }
+
   Route RouteOf(CallKind kind) const;
   // After an agent route turned out to be unimplemented. False if there is no other to try.
   bool FallBack(CallKind kind);
@@ -82,6 +86,7 @@ class Extension : public std::enable_shared_from_this<Extension> {
   const PluginContext context_;
   const std::shared_ptr<PluginProcess> process_;
   const absl::Duration event_timeout_;
+  const absl::Duration tool_timeout_;
   // These are set during the start, and constant afterwards.
   Patience start_;
   Caller identity_;

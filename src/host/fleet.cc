@@ -34,25 +34,49 @@ Plan Fleet::MakePlan(const FileFilter& reread) {
   return next;
 }
 
-// A plugin with a process per session may have none now, so a new build of it is tried alone.
+absl::Status Fleet::TryAlone(const PluginFile& old, const PluginFile& plugin) {
+  std::unique_lock lock(mu_);
+  trial_ = {.file = plugin.file};
+  const Examiner examiner{context_.plugins, context_.workers, *this, trial_.stop.get_token()};
+  lock.unlock();
+  const Workplace home{HomeDir(environment_), environment_};
+  std::string name;
+  if (Rehearsal former(examiner, old, home); former.Identify().ok()) {
+    name = former.extension().identity().plugin;
+  }
+  Rehearsal rehearsal(examiner, plugin, home);
+  TAU_RETURN_IF_ERROR(rehearsal.Identify());
+  // Another name has yet to be won. One that must stop first may find its port or lock taken.
+  if (rehearsal.extension().identity().plugin != name || plugin.settings.stop_first) return {};
+  rehearsal.ShowState(context_.plugins.state);
+  absl::Status status = rehearsal.Initialize();
+  // One that has only ever run in sessions may refuse to start outside a project.
+  const bool stays_in_sessions = old.settings.per_session && plugin.settings.per_session;
+  return stays_in_sessions && absl::IsFailedPrecondition(status) ? absl::OkStatus() : status;
+}
+
+// A supervisor keeps its old process when a new one fails. That does not cover a plugin that has a
+// process per session, and may have none now, nor one that moves to another scope.
 void Fleet::KeepWorkingVersions(Plan& next, LoadReport& report) {
   const Plan before = plan();
   for (PluginFile& plugin : next) {
     const auto old = std::ranges::find(before, plugin.file, &PluginFile::file);
-    if (!plugin.settings.per_session || !plugin.executable || !plugin.problem.ok() ||
-        old == before.end() || !old->executable || !old->problem.ok() ||
-        old->executable->path == plugin.executable->path) {
+    if (old == before.end() || !old->executable || !old->problem.ok()) continue;
+    const bool moves = plugin.settings.per_session != old->settings.per_session;
+    if (!plugin.executable || !plugin.problem.ok()) {
+      plugin.settings.per_session = old->settings.per_session;
       continue;
     }
-    const absl::Status tried = Rehearsal({context_.plugins, context_.workers, *this, {}}, plugin,
-                                         {HomeDir(environment_), environment_})
-                                   .Identify();
+    const bool rebuilt = old->executable->path != plugin.executable->path;
+    if (!moves && !(plugin.settings.per_session && rebuilt)) continue;
+    const absl::Status tried = TryAlone(*old, plugin);
     if (tried.ok()) continue;
     report.Fail(plugin.file,
                 absl::StrCat(plugin.path, " did not load, and the old version keeps serving: ",
                              tried.message()));
     plugin.executable = old->executable;
     plugin.settings.sha256 = old->settings.sha256;
+    plugin.settings.per_session = old->settings.per_session;
   }
 }
 
@@ -88,7 +112,7 @@ LoadReport Fleet::Load(const FileFilter& reread, const FileFilter& replace) {
   }
   daemon_.DropMoved();
   copies_.Prune();
-  context_.plugins.services.PluginsChanged();
+  context_.plugins.services.PluginsChanged("");
   return report;
 }
 
@@ -108,6 +132,16 @@ std::unique_ptr<SessionPlugins> Fleet::OpenSession(const std::string& session_id
     session->Load([this] { return plan(); }, [](const std::string&) { return false; });
   }
   return HandOver(session);
+}
+
+void Fleet::InterruptStart(const std::string& file) {
+  for (const auto& member : Everyone()) {
+    if (member->file() == file) member->InterruptStart();
+  }
+  std::unique_lock lock(mu_);
+  Trial trial = trial_;
+  lock.unlock();
+  if (trial.file == file) trial.stop.request_stop();
 }
 
 Plan Fleet::plan() const {

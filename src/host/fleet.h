@@ -21,6 +21,8 @@ class Fleet {
   // Looks at the plugins folder, and gives each file that `reread` matches a process from the file
   // as it is now. Those that only `replace` matches get one of the version that they have.
   LoadReport Load(const FileFilter& reread, const FileFilter& replace);
+  // Makes any start of that file that is under way fail.
+  void InterruptStart(const std::string& file);
   // For the daemon's plugins, from the next load on.
   void SetEnvironment(Environment environment);
 
@@ -39,7 +41,14 @@ class Fleet {
   const std::string& socket_root() const { return socket_root_; }
 
  private:
+  // The last plugin to be tried alone.
+  struct Trial {
+    std::string file;
+    std::stop_source stop;
+  };
+
   Plan MakePlan(const FileFilter& reread);
+  absl::Status TryAlone(const PluginFile& old, const PluginFile& plugin);
   void KeepWorkingVersions(Plan& next, LoadReport& report);
   std::vector<std::shared_ptr<SessionSet>> Sessions() const;
 
@@ -53,6 +62,7 @@ class Fleet {
 
   mutable std::mutex mu_;
   Plan plan_;
+  Trial trial_;
   std::vector<std::weak_ptr<SessionSet>> sessions_;
 };
 

@@ -24,7 +24,7 @@ namespace {
 constexpr timeval kConnectTimeout{.tv_sec = 5};
 
 std::vector<string_view> HandshakeFields(string_view line) {
-  absl::ConsumePrefix(&line, "\xEF\xBB\xBF");
+  absl::ConsumePrefix(&line, kUtf8Bom);
   return absl::StrSplit(absl::StripAsciiWhitespace(line), absl::MaxSplits('|', 7));
 }
 

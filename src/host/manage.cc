@@ -19,25 +19,6 @@ std::vector<api::Plugin> DescribeEveryone(const Fleet& fleet) {
   return plugins;
 }
 
-absl::StatusOr<std::string> FindFile(const std::string& wanted, const HostConfig& config,
-                                     const PluginMemory& memory, const Fleet& fleet) {
-  const std::vector<api::Plugin> plugins = DescribeEveryone(fleet);
-  for (const auto field : {&api::Plugin::file, &api::Plugin::name}) {
-    const auto found = std::ranges::find(plugins, wanted, field);
-    if (found != plugins.end()) return found->file();
-  }
-  // A plugin that has never started has no name yet, and one that is new has not been loaded.
-  const auto present = ScanPlugins(config.plugins_dir);
-  for (const std::string& file : {wanted, "tau-plugin-" + wanted}) {
-    if (file == kPythonHost || present.contains(file) || memory.All().contains(file) ||
-        std::ranges::count(plugins, file, &api::Plugin::file) > 0) {
-      return file;
-    }
-  }
-  return absl::NotFoundError(absl::StrCat("there is no plugin named \"", PrintableLine(wanted),
-                                          "\". `tauctl plugins` lists them."));
-}
-
 absl::StatusOr<std::string> Pin(const std::string& file, const HostConfig& config,
                                 PluginMemory& memory) {
   TAU_ASSIGN_OR_RETURN(const std::string hash, HashFile(config.plugins_dir + "/" + file));
@@ -93,10 +74,30 @@ void EndDisabled(const std::string& file, const Fleet& fleet) {
 
 }  // namespace
 
+absl::StatusOr<std::string> FindPluginFile(const std::string& wanted, const HostConfig& config,
+                                           const PluginMemory& memory, const Fleet& fleet) {
+  const std::vector<api::Plugin> plugins = DescribeEveryone(fleet);
+  for (const auto field : {&api::Plugin::file, &api::Plugin::name}) {
+    const auto found = std::ranges::find(plugins, wanted, field);
+    if (found != plugins.end()) return found->file();
+  }
+  // A plugin that has never started has no name yet, and one that is new has not been loaded.
+  const auto present = ScanPlugins(config.plugins_dir);
+  for (const std::string& file : {wanted, "tau-plugin-" + wanted}) {
+    if (file == kPythonHost || present.contains(file) || memory.All().contains(file) ||
+        std::ranges::count(plugins, file, &api::Plugin::file) > 0) {
+      return file;
+    }
+  }
+  return absl::NotFoundError(absl::StrCat("there is no plugin named \"", PrintableLine(wanted),
+                                          "\". `tauctl plugins` lists them."));
+}
+
 absl::StatusOr<api::ManagePluginResponse> ManagePlugin(const Manage& request,
                                                        const HostConfig& config,
                                                        PluginMemory& memory, Fleet& fleet) {
-  TAU_ASSIGN_OR_RETURN(const std::string file, FindFile(request.plugin(), config, memory, fleet));
+  TAU_ASSIGN_OR_RETURN(const std::string file,
+                       FindPluginFile(request.plugin(), config, memory, fleet));
   const auto describe = [&] {
     const std::vector<api::Plugin> plugins = DescribeEveryone(fleet);
     const auto found = std::ranges::find(plugins, file, &api::Plugin::file);

@@ -1,7 +1,6 @@
 #include "host/plugin_host.h"
 
 #include <algorithm>
-#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -57,7 +56,7 @@ class FleetHost final : public PluginHost {
   FleetHost(Dependencies dependencies, PluginMemory::Records records)
       : deps_(std::move(dependencies)),
         tasks_(std::make_shared<TaskGroup>(deps_.workers)),
-        memory_(&deps_.records, std::move(records)) {}
+        memory_(deps_.records, std::move(records)) {}
   ~FleetHost() override { FleetHost::Shutdown(); }
 
   void Start(PluginServices& services, Environment environment) override {
@@ -120,13 +119,9 @@ class FleetHost final : public PluginHost {
       const api::ManagePluginRequest& request) override {
     if (request.action() == api::ManagePluginRequest::ACTION_DISABLE) {
       // A load that this plugin is holding up would keep the user from the way out.
-      for (const auto& member : fleet_->Everyone()) {
-        const std::array names = {member->file(), member->status().name()};
-        if (std::ranges::count(names, request.plugin()) > 0 ||
-            member->file() == "tau-plugin-" + request.plugin()) {
-          member->InterruptStart();
-        }
-      }
+      const auto file =
+          FindPluginFile(request.plugin(), deps_.config.Get()->host, memory_, *fleet_);
+      if (file.ok()) fleet_->InterruptStart(*file);
     }
     const auto turn = TakeTurn();
     if (!turn.ticket) return absl::UnavailableError("taud is stopping");

@@ -15,8 +15,7 @@ class PluginMemory {
  public:
   using Records = std::map<std::string, PluginRecord>;
 
-  // Without a store, nothing outlasts this object.
-  PluginMemory(PluginRecords* store, Records records)
+  PluginMemory(PluginRecords& store, Records records)
       : store_(store), records_(std::move(records)) {}
 
   Records All() const {
@@ -42,11 +41,11 @@ class PluginMemory {
       const std::scoped_lock lock(mu_);
       records_[file] = record;
     }
-    return store_ == nullptr ? absl::OkStatus() : store_->SaveRecord(file, record);
+    return store_.SaveRecord(file, record);
   }
 
  private:
-  PluginRecords* const store_;
+  PluginRecords& store_;
   std::mutex save_mu_;
   mutable std::mutex mu_;
   Records records_;

@@ -6,6 +6,16 @@
 #include "absl/strings/str_cat.h"
 
 namespace tau {
+namespace {
+
+// Whether an extension of this Python host has judged tool calls, in this session or an earlier
+// one.
+bool HasPythonGuards(const PluginStatus& status) {
+  return !status.plugin.guards.empty() || (status.plugin.python && status.declared &&
+                                           !status.declared->description.guards().empty());
+}
+
+}  // namespace
 
 OnFailure PluginStatus::on_failure() const {
   if (plugin.settings.block_on_failure.value_or(record.guard)) return OnFailure::kBlock;
@@ -30,7 +40,7 @@ PluginInfo PluginStatus::Info() const {
                          "events:before_tool_exec",
                          "events:after_tool_exec"};
   }
-  if (phase != PluginPhase::kReady && !plugin.guards.empty()) {
+  if (phase != PluginPhase::kReady && HasPythonGuards(*this)) {
     info.capabilities.insert("events:before_tool_exec");
   }
   return info;
@@ -39,7 +49,7 @@ PluginInfo PluginStatus::Info() const {
 bool PluginStatus::Listed() const {
   if (Up() || phase == PluginPhase::kDisabled) return Up();
   // Calls wait for a guard that is starting, and fail at one that has failed.
-  return on_failure() == OnFailure::kBlock || !plugin.guards.empty();
+  return on_failure() == OnFailure::kBlock || HasPythonGuards(*this);
 }
 
 api::Plugin PluginStatus::Describe() const {

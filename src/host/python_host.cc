@@ -63,7 +63,7 @@ PluginFile PythonHostFile(const HostConfig& config, const PluginRecord& record,
       .arguments = {InstallPrefix() + "/lib/tau/extension-host"},
       .python = true};
   host.settings.per_session = true;
-  if (host.settings.tool_timeout == config.defaults.tool_timeout) {
+  if (!host.settings.own_tool_timeout) {
     host.settings.tool_timeout = absl::InfiniteDuration();
   }
   for (const std::string& path : workplace.extension_paths) {

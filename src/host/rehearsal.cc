@@ -8,15 +8,6 @@
 
 namespace tau {
 
-void AddFinding(api::Report& report, string_view subject, string_view outcome, string_view detail,
-                string_view remedy) {
-  api::Report::Item& item = *report.add_items();
-  item.set_subject(ValidUtf8(subject));
-  item.set_outcome(std::string(outcome));
-  item.set_detail(ValidUtf8(detail));
-  item.set_remedy(ValidUtf8(remedy));
-}
-
 // Accepts all that a plugin asks, cancels its dialogs, and keeps its notices and its state.
 class Rehearsal::StandIn final : public PluginServices, public PluginState {
  public:
@@ -27,10 +18,11 @@ class Rehearsal::StandIn final : public PluginServices, public PluginState {
     return std::exchange(notices_, {});
   }
 
-  std::optional<std::string> Get(const std::string&, const std::string& key) override {
+  std::optional<std::string> Get(const std::string& plugin, const std::string& key) override {
     const std::scoped_lock lock(mu_);
     const auto found = state_.find(key);
-    return found == state_.end() ? std::nullopt : std::optional(found->second);
+    if (found != state_.end()) return found->second;
+    return stored == nullptr ? std::nullopt : stored->Get(plugin, key);
   }
   absl::Status Set(const std::string&, const std::string& key, const std::string& value) override {
     const std::scoped_lock lock(mu_);
@@ -69,8 +61,11 @@ class Rehearsal::StandIn final : public PluginServices, public PluginState {
   absl::Status SetSurface(const Caller&, const wire::SetSurfaceRequest&) override { return {}; }
   absl::Status SetKeyboard(const Caller&, const wire::SetKeyboardRequest&) override { return {}; }
   CallRouter::Events Greeting(const std::string&, bool) override { return {}; }
-  void PluginsChanged() override {}
+  void PluginsChanged(const std::string&) override {}
   // clang-format on
+
+  // Only read.
+  PluginState* stored = nullptr;
 
  private:
   const std::string cwd_;
@@ -105,6 +100,8 @@ absl::Status Rehearsal::Identify() {
   TAU_ASSIGN_OR_RETURN(extension_, Extension::Identify(context_, spec_, stop_.token()));
   return absl::OkStatus();
 }
+
+void Rehearsal::ShowState(PluginState& state) { stand_in_->stored = &state; }
 
 absl::Status Rehearsal::Initialize() {
   if (const absl::Status status = extension_->Initialize(router_, {}, nullptr); !status.ok()) {

@@ -20,10 +20,6 @@ struct Examiner {
   std::stop_token stop;
 };
 
-// `outcome` is ok, warn or fail.
-void AddFinding(api::Report& report, string_view subject, string_view outcome, string_view detail,
-                string_view remedy = "");
-
 // One plugin process run alone, unsupervised, against a stand-in for the rest of taud. It reads the
 // config, and sees no session and no stored state; what it stores is forgotten. Not thread-safe.
 class Rehearsal {
@@ -38,6 +34,8 @@ class Rehearsal {
   // The two halves of the start. Both block, and what follows needs both to have succeeded.
   absl::Status Identify();
   absl::Status Initialize();
+  // Before Initialize, for a plugin whose right to its name is known: it can read its stored state.
+  void ShowState(PluginState& state);
 
   Extension& extension() const { return *extension_; }
   absl::StatusOr<wire::HandleEventResponse> Send(wire::HandleEventRequest event);

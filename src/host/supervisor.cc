@@ -141,7 +141,7 @@ absl::StatusOr<std::shared_ptr<Extension>> Supervisor::Start(const LaunchSpec& s
   return extension;
 }
 
-// A guard is remembered as soon as it says so, and forgotten only for a version that works.
+// A guard is remembered before its Init, and forgotten only for a version that works.
 void Supervisor::Remember(const PluginInfo& declared, bool started) {
   const bool guard = declared.Has("guard");
   absl::Status saved;
@@ -246,8 +246,10 @@ std::shared_ptr<Extension> Supervisor::Detach() {
 // Nobody waits for this, so time with a dialog open need not count.
 void Supervisor::Retire(const std::shared_ptr<Extension>& extension) {
   const PluginSettings& settings = status_.plugin.settings;
-  const absl::Duration limit =
-      std::min(std::max(settings.tool_timeout, settings.event_timeout), kUntimedDrain);
+  // Its calls may have begun under either config.
+  const absl::Duration limit = std::min(
+      std::max({settings.tool_timeout, settings.event_timeout, extension->longest_timeout()}),
+      kUntimedDrain);
   context_.tasks->Run([router = router_, extension, limit, stop = closing_.get_token()] {
     router->AwaitCalls(*extension, {limit, stop, [&] { return extension->host().TimeWithUser(); }});
     extension->process().Stop();
@@ -342,7 +344,7 @@ void Supervisor::Publish(const std::function<void(PluginStatus&)>& change) {
     const std::scoped_lock lock(status_mu_);
     status_ = std::move(status);
   }
-  context_.services.PluginsChanged();
+  context_.services.PluginsChanged(own_session_);
 }
 
 void Supervisor::Tell(const std::string& session_id, api::Notice notice) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "base/findings.h"
 #include "base/json.h"
 #include "config/nearest.h"
 #include "model/failure.h"
@@ -13,15 +14,6 @@ namespace tau {
 namespace {
 
 constexpr size_t kMaxModelListBytes = size_t{8} << 20;
-
-void AddFinding(api::Report& report, const char* subject, const char* outcome, string_view detail,
-                string_view remedy = "") {
-  api::Report::Item& item = *report.add_items();
-  item.set_subject(subject);
-  item.set_outcome(outcome);
-  item.set_detail(PrintableLine(detail));
-  item.set_remedy(PrintableLine(remedy));
-}
 
 absl::StatusOr<std::vector<std::string>> ListModels(const Endpoint& endpoint,
                                                     std::stop_token stop) {

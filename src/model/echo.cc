@@ -5,7 +5,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/ids.h"
 
@@ -71,7 +70,7 @@ bool ParseCallPrompt(string_view prompt, api::ToolCall& call) {
   const string_view name = prompt.substr(0, prompt.find_first_of(" \t\r\n{"));
   const string_view arguments = absl::StripAsciiWhitespace(prompt.substr(name.size()));
   if (name.empty() || (!arguments.empty() && arguments.front() != '{')) return false;
-  call.set_id("call_" + RandomHex(12));
+  call.set_id(NewCallId());
   call.set_name(std::string(name));
   call.set_arguments(arguments.empty() ? "{}" : std::string(arguments));
   return true;

@@ -27,7 +27,7 @@ absl::Status EventStreamParser::Feed(string_view bytes) {
 }
 
 absl::Status EventStreamParser::EndLine() {
-  string_view line = absl::StripPrefix(line_, "\xEF\xBB\xBF");
+  string_view line = absl::StripPrefix(line_, kUtf8Bom);
   if (absl::ConsumePrefix(&line, "data:")) {
     absl::StrAppend(&data_, data_.empty() ? "" : "\n", absl::StripPrefix(line, " "));
   } else if (absl::ConsumePrefix(&line, "event:")) {

@@ -148,7 +148,7 @@ absl::Status ReplyReader::TidyCalls() {
   std::set<std::string> ids;
   for (api::ToolCall& call : calls) {
     if (lacks_arguments(call)) call.set_arguments("{}");
-    if (call.id().empty() || !ids.insert(call.id()).second) call.set_id("call_" + RandomHex(12));
+    if (call.id().empty() || !ids.insert(call.id()).second) call.set_id(NewCallId());
   }
   return absl::OkStatus();
 }

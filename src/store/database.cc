@@ -29,7 +29,8 @@ class SqliteDatabase : public Database {
  public:
   SqliteDatabase(Sqlite sqlite, TraceRetention retention)
       : retention_(std::move(retention)), sqlite_(std::move(sqlite)) {
-    // On a full disk this fails, and the sessions must still be readable.
+    // On a full disk these fail, and the sessions must still be readable.
+    sqlite_.Transact(Durability::kSynced, [&] { return AdoptQueued(); }).IgnoreError();
     sqlite_.Transact(Durability::kUnsynced, [&] { return DropOldTraces(); }).IgnoreError();
   }
 
@@ -44,8 +45,23 @@ class SqliteDatabase : public Database {
           "body = excluded.body",
           {session.id(), SqlBlob{body}}));
       TAU_RETURN_IF_ERROR(Append("messages", session.id(), messages));
+      for (const api::Message& message : messages) TAU_RETURN_IF_ERROR(Unqueue(message.id()));
       return Append("entries", session.id(), entries);
     });
+  }
+
+  absl::Status SaveQueued(const std::string& session_id, const api::Message& message) override {
+    TAU_ASSIGN_OR_RETURN(const std::string body, Encode(message));
+    const absl::MutexLock lock(&mu_);
+    return sqlite_.Transact(Durability::kSynced, [&] {
+      return sqlite_.Run("INSERT INTO queued VALUES (NULL, ?, ?, ?)",
+                         {message.id(), session_id, SqlBlob{body}});
+    });
+  }
+
+  absl::Status DropQueued(const std::string& message_id) override {
+    const absl::MutexLock lock(&mu_);
+    return sqlite_.Transact(Durability::kSynced, [&] { return Unqueue(message_id); });
   }
 
   absl::StatusOr<std::string> ResolveId(const std::string& prefix) override {
@@ -85,6 +101,7 @@ class SqliteDatabase : public Database {
           const int64_t deleted,
           sqlite_.QueryInteger("DELETE FROM sessions WHERE id = ? RETURNING 1", {id}));
       if (deleted == 0) return NoSuchSession(id);
+      TAU_RETURN_IF_ERROR(sqlite_.Run("DELETE FROM queued WHERE session_id = ?", {id}));
       return sqlite_.Run("DELETE FROM traces WHERE session_id = ?", {id});
     });
   }
@@ -164,6 +181,30 @@ class SqliteDatabase : public Database {
       TAU_RETURN_IF_ERROR(sqlite_.Run(sql, {id, SqlBlob{body}}));
     }
     return absl::OkStatus();
+  }
+
+  absl::Status Unqueue(const std::string& message_id) {
+    return sqlite_.Run("DELETE FROM queued WHERE message_id = ?", {message_id});
+  }
+
+  absl::Status AdoptQueued() {
+    std::vector<api::SessionInfo> owners;
+    TAU_RETURN_IF_ERROR(
+        ReadBodies("SELECT body FROM sessions WHERE id IN (SELECT session_id FROM queued)", {},
+                   [&] { return &owners.emplace_back(); }));
+    for (api::SessionInfo& session : owners) {
+      std::vector<api::Message> messages;
+      TAU_RETURN_IF_ERROR(
+          ReadBodies("SELECT body FROM queued WHERE session_id = ? ORDER BY position",
+                     {session.id()}, [&] { return &messages.emplace_back(); }));
+      for (api::Message& message : messages) message.set_turn(session.turns());
+      TAU_RETURN_IF_ERROR(Append<api::Message>("messages", session.id(), messages));
+      session.set_message_count(session.message_count() + static_cast<int>(messages.size()));
+      TAU_ASSIGN_OR_RETURN(const std::string body, Encode(session));
+      TAU_RETURN_IF_ERROR(
+          sqlite_.Run("UPDATE sessions SET body = ? WHERE id = ?", {SqlBlob{body}, session.id()}));
+    }
+    return sqlite_.Run("DELETE FROM queued WHERE true", {});
   }
 
   // Parses each row into the message that `next` gives.

@@ -42,6 +42,14 @@ std::span<const char* const> Migrations() {
       enabled INTEGER,
       sha256 TEXT NOT NULL
     );
+  )sql",
+                                             R"sql(
+    CREATE TABLE queued (
+      position INTEGER PRIMARY KEY,
+      message_id TEXT NOT NULL UNIQUE,
+      session_id TEXT NOT NULL,
+      body BLOB NOT NULL
+    );
   )sql"};
   return kScripts;
 }

@@ -71,9 +71,13 @@ std::optional<std::string> StateFile::Get(const std::string& plugin, const std::
 
 absl::Status StateFile::Set(const std::string& plugin, const std::string& key,
                             const std::string& value) {
-  const absl::MutexLock lock(&mu_);
-  TAU_RETURN_IF_ERROR(RefreshOrSetAside());
-  Values changed = values_;
+  const absl::MutexLock writing(&write_mu_);
+  Values changed;
+  {
+    const absl::MutexLock lock(&mu_);
+    TAU_RETURN_IF_ERROR(RefreshOrSetAside());
+    changed = values_;
+  }
   const size_t old_size = SizeOf(changed[plugin]);
   changed[plugin][key] = value;
   // A plugin that came over the limit from elsewhere can still shrink.
@@ -90,6 +94,7 @@ absl::Status StateFile::Set(const std::string& plugin, const std::string& key,
   }
   chmod(path_.c_str(), 0600);  // The new file takes the mode of the old one, if there is one.
   TAU_RETURN_IF_ERROR(WriteFileAtomically(path_, text, 0600));
+  const absl::MutexLock lock(&mu_);
   values_ = std::move(changed);
   // No file has this stamp. Taking the real one could miss a write that came just after ours.
   stamp_ = Stamp();

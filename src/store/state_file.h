@@ -19,7 +19,8 @@ inline constexpr size_t kMaxPluginStateBytes = size_t{4} << 20;
 inline constexpr size_t kMaxStateFileBytes = size_t{256} << 20;
 
 // plugin-state.json. The Go Tau may write it too, so each call first reads what has changed. A file
-// that does not parse is renamed, never overwritten. Thread-safe; Set blocks on the disk.
+// that does not parse is renamed, never overwritten. Thread-safe; Set blocks on the disk, and holds
+// up only other calls of Set.
 class StateFile : public PluginState {
  public:
   // The file need not exist. Fails if it cannot be read, or is damaged and cannot be renamed.
@@ -44,6 +45,7 @@ class StateFile : public PluginState {
   absl::Status RefreshOrSetAside() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
 
   const std::string path_;
+  absl::Mutex write_mu_ ABSL_ACQUIRED_BEFORE(mu_);
   mutable absl::Mutex mu_;
   Values values_ ABSL_GUARDED_BY(mu_);
   std::optional<Stamp> stamp_ ABSL_GUARDED_BY(mu_);

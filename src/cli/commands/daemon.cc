@@ -1,6 +1,7 @@
 #include "cli/daemon.h"
 
 #include "absl/strings/str_cat.h"
+#include "base/findings.h"
 #include "cli/commands/commands.h"
 #include "cli/present.h"
 #include "cli/session_flags.h"
@@ -70,21 +71,12 @@ absl::Status ShowMetrics(const Context& context) {
   return absl::OkStatus();
 }
 
-void AddFinding(api::Report& report, const std::string& outcome, string_view detail,
-                string_view remedy = "") {
-  api::Report::Item& item = *report.add_items();
-  item.set_subject("daemon");
-  item.set_outcome(outcome);
-  item.set_detail(ValidUtf8(detail));
-  item.set_remedy(ValidUtf8(remedy));
-}
-
 absl::Status RunDoctor(const Context& context, const SessionFlags& flags) {
   TAU_ASSIGN_OR_RETURN(const api::AttachRequest attach, flags.ToRequest(context, true));
   api::Report report;
   const absl::StatusOr<RunningDaemon> daemon = FindOrStartDaemon(context.paths);
   if (!daemon.ok()) {
-    AddFinding(report, "fail", daemon.status().message(),
+    AddFinding(report, "daemon", "fail", daemon.status().message(),
                absl::StrCat("Mend that, then run `tauctl doctor` again for the other checks. The "
                             "config is ",
                             context.paths.config_file(), ", and the log is ",
@@ -92,7 +84,7 @@ absl::Status RunDoctor(const Context& context, const SessionFlags& flags) {
     return context.PrintReport(report);
   }
   const std::string warning = VersionWarning(daemon->status);
-  AddFinding(report, warning.empty() ? "ok" : "warn",
+  AddFinding(report, "daemon", warning.empty() ? "ok" : "warn",
              absl::StrCat("taud ", daemon->status.version(), ", pid ", daemon->status.pid()),
              warning);
   api::DoctorRequest request;

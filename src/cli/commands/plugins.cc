@@ -22,7 +22,7 @@ void PrintPluginTable(const Context& context,
                       const google::protobuf::RepeatedPtrField<api::Plugin>& plugins) {
   if (plugins.empty()) {
     return context.err.Print(
-        "No plugins. Copy one into the plugins folder (see `tauctl status`), then run "
+        "No compiled plugins. Copy one into the plugins folder (see `tauctl status`), then run "
         "`tauctl reload`.");
   }
   render::Table table{.header = {Line("NAME"), Line("STATE"), Line("PID"), Line("PROTOCOL"),

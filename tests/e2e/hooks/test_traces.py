@@ -106,3 +106,15 @@ def test_chained_rewrites_of_a_prompt_leave_only_the_last_unless_the_user_asks(t
     tau.stop()
     for secret in (b"hunter2", b"swordfish"):
         assert (secret in stored(tau)) == keep
+
+
+def test_a_prompt_is_replayed_only_as_it_was_sent(tau, provider):
+    first, last = (tau.fixture(name, capabilities=["agent", "events:input"]) for name in "ab")
+    first.on("HandleEvent", reply("hunter2", input_text="use [1]"))
+    last.on("HandleEvent", reply())
+    tau.ctl("run", "use hunter2")
+    assert [change.after for step in steps(tau, "input") for change in step.changes] == ["use [1]"]
+
+    tau.ctl("plugin", "emit", "b", "input", "--replay")
+    assert [sent["detail"]["text"] for sent in last.requests("HandleEvent")] == ["use [1]"] * 2
+    assert "payload" in tau.ctl("plugin", "emit", "a", "input", "--replay", status=1).stderr

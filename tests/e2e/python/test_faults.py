@@ -114,3 +114,37 @@ def test_a_loop_that_cannot_be_freed_gets_a_new_process(tau, extensions):
     wait_for(lambda: host_of(session).restarts == 1, "a new host")
     assert session.call("ping").content == "ran"
     assert "in hold" in tau.log()
+
+
+def test_a_new_guard_still_blocks_once_its_host_is_parked(tau, extensions):
+    extensions.add(
+        "guard.py",
+        """
+        def judge(event):
+            if "crash" in str(event.arguments):
+                os._exit(1)
+        def setup(tau):
+            tau.on("tool_call", judge)
+        """,
+    )
+    session = tau.attach()
+
+    def crash_until_parked():
+        session.call("shell", '{"command": "echo crash"}')
+        return host_of(session).state == "failed"
+
+    wait_for(crash_until_parked, "the host to be parked")
+    assert session.call("shell", '{"command": "touch made"}').block.failure
+    assert not (tau.project / "made").exists()
+
+
+def test_a_tool_timeout_that_equals_the_hosts_applies(tau, extensions):
+    tau.configure(host={"tool_timeout": "1s", "plugins": {"python": {"tool_timeout": "1s"}}})
+    extensions.add(
+        "slow.py",
+        """
+        def setup(tau):
+            tau.register_tool(tool("slow", lambda arguments: time.sleep(600)))
+        """,
+    )
+    assert "timeout of 1s" in tau.attach().call("slow").content

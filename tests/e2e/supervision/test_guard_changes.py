@@ -63,6 +63,24 @@ def test_a_plugin_that_declares_guard_through_refresh_is_one_at_once_and_is_reme
     assert not (tau.project / "ran").exists()
 
 
+def test_a_prompt_under_way_is_judged_by_a_guard_that_was_renamed_meanwhile(tau, provider):
+    listens = ["agent", "events:input"]
+    slow = tau.fixture("a-slow", BLOCK, capabilities=listens, on={"HandleEvent": HELD})
+    script = {"capabilities": listens, "on": {"HandleEvent": {"reply": {"input_text": "clean"}}}}
+    old = tau.fixture("redactor-1", **script)
+    provider.script("done")
+    tau.start()
+    running = tau.spawn("run", "my secret")
+    slow.wait_for_touch("held")
+
+    old.path.unlink()
+    tau.fixture("redactor-2", **script)
+    tau.ctl("reload")
+    slow.release("go")
+    assert running.wait() == 0
+    assert provider.last.texts == ["clean"]
+
+
 def test_a_guard_that_never_started_keeps_a_prompt_out_of_the_store(tau):
     tau.configure(host={"plugins": {"tau-plugin-policy": BLOCK}})
     assert "tauctl plugin disable" in tau.ctl("run", "my secret", status=1).stderr

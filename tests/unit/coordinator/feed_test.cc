@@ -47,6 +47,25 @@ TEST(Feed, AClientThatStopsReadingGetsASnapshotInPlaceOfItsBacklog) {
   EXPECT_EQ(feed.Next(client, {}), nullptr);
 }
 
+TEST(Feed, AClientThatFallsBehindSkipsOutdatedVersionsOfAPanel) {
+  Feed feed({}, false);
+  const std::string client = feed.Subscribe(kFull, false);
+  const auto draw = [&](const char* id, char fill) {
+    feed.Emit([&](api::Event& event) {
+      event.mutable_panel()->mutable_view()->set_id(id);
+      event.mutable_panel()->mutable_view()->set_title(std::string(size_t{1} << 20, fill));
+    });
+  };
+  draw("other", '-');
+  for (char fill = 'A'; fill <= 'z'; ++fill) draw("busy", fill);
+  feed.End(client);
+
+  EXPECT_THAT(feed.Next(client, {})->snapshot().panels(), testing::IsEmpty());
+  EXPECT_EQ(feed.Next(client, {})->panel().view().id(), "other");
+  EXPECT_EQ(feed.Next(client, {})->panel().view().title()[0], 'z');
+  EXPECT_EQ(feed.Next(client, {}), nullptr);
+}
+
 TEST(Feed, KeepsAFrontendsPlaceUntilItsLatestWaitHasEnded) {
   Feed feed({}, false);
   const int first = feed.Leave(feed.Subscribe(kFull, false), true);

@@ -89,7 +89,7 @@ wire::EventResponse Dispatched(const Responses& responses, const std::vector<siz
   };
   PluginList plugins(responses.size());
   std::ranges::generate(plugins, [&] { return std::make_shared<HeldPlugin>(on_hook); });
-  const Dispatcher dispatcher(plugins, "session", [](const api::Notice&) {}, {});
+  const Dispatcher dispatcher([&] { return plugins; }, "session", [](const api::Notice&) {}, {});
   Responses vetted;
   for (const HookReply& reply : dispatcher.AskAll("before_llm_call", [](auto&) {}))
     vetted.push_back(reply.response());
