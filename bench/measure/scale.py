@@ -52,7 +52,7 @@ def _grow(rig: Rig, what: str, usual: int, case_at: Callable[[int], Case]) -> It
             if cases[size].history:
                 daemon.home.run([daemon.tauctl, "run", cases[size].history], LAST_TOKEN)
         runs = {size: partial(_step, daemons[size], cases[size]) for size in cases}
-        taken = interleave(rig.size(5), runs).values()
+        taken = interleave(rig.size(15), runs).values()
         memory = [amount(usage.mebibytes(each.pid, "VmHWM"), "MiB") for each in daemons.values()]
 
     measures = {

@@ -38,11 +38,18 @@ def context_switches(pid: int) -> dict[str, int]:
     return switches
 
 
+def children(pid: int) -> list[int]:
+    found: list[int] = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(OSError):
+            found += map(int, (task / "children").read_text().split())
+    return found
+
+
+def descendants(pid: int) -> list[int]:
+    return [each for child in children(pid) for each in (child, *descendants(child))]
+
+
 def children_mebibytes(pid: int) -> float:
     """Of its direct children, with a shared page split between its users."""
-    total = 0
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if _sum(process / "status", "PPid") == pid:
-                total += _sum(process / "smaps_rollup", "Pss")
-    return total / 1024
+    return sum(_sum(Path(f"/proc/{child}/smaps_rollup"), "Pss") for child in children(pid)) / 1024
