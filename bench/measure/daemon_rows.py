@@ -51,7 +51,9 @@ def idle(rig: Rig) -> list[Line]:
             daemon.home.run([daemon.tauctl, "run", "hello"], LAST_TOKEN)
         # Worker threads end a moment after their last task.
         time.sleep(rig.size(5, 0))
-        threads = [amount(usage.status(daemon.pid, "Threads")) for daemon in (many, one)]
+        names = [usage.threads(daemon.pid) for daemon in (many, one)]
+        threads = [amount(len(each)) for each in names]
+        others = [amount(len(each) - each.count("default-executo")) for each in names]
         before = usage.context_switches(many.pid)
         cpu_before = usage.cpu_seconds(many.pid)
         time.sleep(seconds)
@@ -63,6 +65,7 @@ def idle(rig: Rig) -> list[Line]:
             Line(f"{work}: resident", amount(usage.mebibytes(many.pid, "VmRSS"), "MiB"), limit=30),
             Line(f"{work}: their keepers", amount(usage.children_mebibytes(many.pid), "MiB")),
             Line(f"{work}: threads", threads[0], "1 plugin", threads[1], 1),
+            Line(f"{work}: threads but gRPC's executors", others[0], "1 plugin", others[1]),
             Line(f"{work}: wake-ups", amount(wakeups / seconds, "a second")),
             Line(f"{work}: CPU", amount(used / seconds * 1000, "ms a second")),
         ]

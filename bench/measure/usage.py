@@ -21,12 +21,8 @@ def _sum(path: Path, field: str) -> int:
     return sum(map(int, re.findall(rf"^{field}:\s+(\d+)", path.read_text(), re.MULTILINE)))
 
 
-def status(pid: int, field: str) -> int:
-    return _sum(Path(f"/proc/{pid}/status"), field)
-
-
 def mebibytes(pid: int, field: str) -> float:
-    return status(pid, field) / 1024
+    return _sum(Path(f"/proc/{pid}/status"), field) / 1024
 
 
 def context_switches(pid: int) -> dict[str, int]:
@@ -36,6 +32,11 @@ def context_switches(pid: int) -> dict[str, int]:
         with suppress(OSError):
             switches[task.name] = _sum(task / "status", "voluntary_ctxt_switches")
     return switches
+
+
+def threads(pid: int) -> list[str]:
+    """Their names."""
+    return [name.read_text().strip() for name in Path(f"/proc/{pid}/task").glob("*/comm")]
 
 
 def children(pid: int) -> list[int]:

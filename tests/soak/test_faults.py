@@ -22,6 +22,8 @@ TURNS_PER_SESSION = 10 if LONG else 5
 IDLE_WORKER_SECONDS = 2
 POOLED_CONNECTIONS = 16
 MIB = 1 << 20
+# SQLite's page cache takes up to 2 MiB, and a short warm-up does not fill it.
+MEMORY_SLACK_MIB = 4
 
 
 def install_plugins(tau):
@@ -157,7 +159,7 @@ class Soak:
             "sockets": len(daemon.net_connections("all")),
             "runtime files": len(list(self.tau.runtime_dir.rglob("*"))),
             "processes": len(daemon.children(recursive=True)),
-            "resident MiB": round(daemon.memory_info().rss / MIB),
+            "resident MiB": round(daemon.memory_info().rss / MIB, 1),
         }
 
 
@@ -193,7 +195,7 @@ def test_turns_end_and_guards_hold_while_plugins_fail(tau, provider):
     elapsed = time.monotonic() - began
     cpu = sum(psutil.Process(tau.daemon.pid).cpu_times()[:2])
     soak.settle()
-    allowed = {**warm, "resident MiB": warm["resident MiB"] * 1.25 + 4}
+    allowed = {**warm, "resident MiB": warm["resident MiB"] + MEMORY_SLACK_MIB}
     allowed["gRPC executors"] = 2 * psutil.cpu_count()
     if SANITIZERS:  # A sanitizer holds freed memory back.
         del allowed["resident MiB"]

@@ -40,10 +40,11 @@ class Clients:
             session = Session(control, client=self.tau.client_context(), session_id=session_id)
             try:
                 while True:
-                    prompt = f"prompt {next(self.numbers)}"
-                    session.submit(prompt)
-                    self.prompts[session.id].add(prompt)
-                    assert session.finish().error == ""
+                    for _ in range(2):  # The second waits in the queue.
+                        prompt = f"prompt {next(self.numbers)}"
+                        session.submit(prompt)
+                        self.prompts[session.id].add(prompt)
+                    assert [session.wait("turn_ended").error for _ in range(2)] == ["", ""]
             finally:
                 for message in session.all("message"):
                     self.messages[session.id].add(message.id)
@@ -62,7 +63,9 @@ class Clients:
             assert self.keys <= stored["store"].keys()
 
     def check_session(self, session_id, history):
-        assert self.prompts[session_id] <= {message.content for message in history}
+        prompts = [message.content for message in history if message.role == "user"]
+        assert self.prompts[session_id] <= set(prompts)
+        assert len(set(prompts)) == len(prompts)
         assert self.messages[session_id] <= {message.id for message in history}
 
 
