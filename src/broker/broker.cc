@@ -25,7 +25,7 @@ absl::Status Broker::Listen() {
   return absl::OkStatus();
 }
 
-void Broker::Offer(RpcChannel& channel, std::function<void()> on_end) const {
+void Broker::Offer(RpcChannel& channel, std::function<void(const absl::Status&)> on_end) const {
   ::plugin::ConnInfo offer;
   offer.set_service_id(kServiceId);
   offer.set_network("unix");
@@ -34,7 +34,7 @@ void Broker::Offer(RpcChannel& channel, std::function<void()> on_end) const {
                 .request = offer.SerializeAsString(),
                 .both_ways = true,
                 .on_message = [on_end = std::move(on_end)](const auto& message) {
-                  if (!message.ok()) on_end();
+                  if (!message.ok()) on_end(message.status());
                 }});
 }
 

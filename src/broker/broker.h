@@ -38,7 +38,7 @@ class Broker {
   absl::Status Listen();
   // Tells the plugin where the socket is. Init must follow within five seconds. `on_end` fires when
   // the stream ends: at once if the plugin has no broker.
-  void Offer(RpcChannel& channel, std::function<void()> on_end) const;
+  void Offer(RpcChannel& channel, std::function<void(const absl::Status&)> on_end) const;
 
  private:
   void Accept(UniqueFd socket, PeerCredentials peer);

@@ -131,15 +131,19 @@ absl::Status PluginProcess::Connect(const LaunchSpec& spec, const Patience& pati
 void PluginProcess::ForwardOutput() {
   auto on_message = [self = shared_from_this()](const absl::StatusOr<std::string>& message) {
     const auto output = ParseReply<::plugin::StdioData>(message);
-    if (!output.ok()) {
-      self->NoticeLoss();
-      return;
-    }
+    if (!output.ok()) return self->OnStreamEnd(output.status());
     const bool to_stdout = output->channel() == ::plugin::StdioData::STDOUT;
     self->output_.Add(to_stdout ? PluginOutput::kForwardedStdout : PluginOutput::kForwardedStderr,
                       output->data());
   };
   channel_->Open({.method = "/plugin.GRPCStdio/StreamStdio", .on_message = std::move(on_message)});
+}
+
+// When a process's replies take too much memory, gRPC may cancel any of its calls. A stream cannot
+// be opened again, and without its output's a plugin would block as it prints.
+void PluginProcess::OnStreamEnd(const absl::Status& status) {
+  if (absl::IsResourceExhausted(status)) Kill(std::string(status.message()));
+  NoticeLoss();
 }
 
 absl::Status PluginProcess::OfferHostService(std::shared_ptr<RpcHandler> service) {
@@ -152,7 +156,7 @@ absl::Status PluginProcess::OfferHostService(std::shared_ptr<RpcHandler> service
                       .admits = [child = child_](pid_t pid) { return child->Contains(pid); },
                       .service = std::move(service)});
   TAU_RETURN_IF_ERROR(broker_->Listen());
-  broker_->Offer(*channel_, [self = shared_from_this()] { self->NoticeLoss(); });
+  broker_->Offer(*channel_, std::bind_front(&PluginProcess::OnStreamEnd, shared_from_this()));
   return absl::OkStatus();
 }
 

@@ -72,6 +72,7 @@ class PluginProcess : public std::enable_shared_from_this<PluginProcess> {
   absl::Status Spawn(const LaunchSpec& spec);
   absl::Status Connect(const LaunchSpec& spec, const Patience& patience);
   void ForwardOutput();
+  void OnStreamEnd(const absl::Status& status);
   void OnExit(ChildExit exit);
   void ScheduleHealthCheck();
   // Needs `mu_`.

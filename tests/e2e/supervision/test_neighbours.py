@@ -7,7 +7,7 @@ import psutil
 
 from harness import SANITIZERS, wait_for
 from harness.steps import host, reply, tool
-from supervision.watching import pid_of, worker
+from supervision.watching import worker
 
 MIB = 1 << 20
 
@@ -19,13 +19,14 @@ def peak_memory(tau):
 
 def test_a_reply_far_over_the_limit_is_cut_off_while_it_arrives(tau):
     huge = reply(content=f"${{repeat:{400 << 10}:{'x' * 1024}}}")
-    worker(tau, {"tool_timeout": "5m"}, on={"tool:work": huge})
+    chatter = {"print": {"to": "stdout", "text": "${repeat:1000:x}\n", "repeat": 300}}
+    plugin = worker(tau, {"tool_timeout": "5m"}, on={"tool:work": huge})
     tau.fixture("other", tools=[tool("greet")], on={"tool:greet": reply(content="hello")})
     session = tau.attach()
-    pid = pid_of(session)
     assert "over 256 MiB while they arrived" in session.call("work").content
     assert session.call("greet").content == "hello"
-    assert pid_of(session) == pid
+    plugin.on("tool:work", chatter, reply(content="worked"))
+    assert session.call("work").content == "worked"
     if not SANITIZERS:  # A sanitizer needs memory of its own.
         assert peak_memory(tau) < 350 * MIB
 
