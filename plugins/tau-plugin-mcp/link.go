@@ -69,15 +69,6 @@ func connect(life context.Context, name string, config serverConfig, toolsChange
 	return l, nil
 }
 
-func (l *link) isLost() bool {
-	select {
-	case <-l.lost:
-		return true
-	default:
-		return false
-	}
-}
-
 // wait closes the link when the server or life ends it, and returns why.
 func (l *link) wait(life context.Context) error {
 	defer l.close()

@@ -7,6 +7,7 @@ import (
 	"log"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -161,19 +162,23 @@ func (s *server) call(ctx context.Context, tool, arguments string) (*mcp.CallToo
 		if err != nil {
 			return nil, err
 		}
-		if a.link.isLost() && !retried {
-			a.stop()
-			continue
-		}
 		result, err := a.link.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 		if err == nil {
 			return result, nil
 		}
-		if retried || !errors.Is(err, errSessionRefused) {
+		if retried || !neverRan(err) {
 			return nil, a.link.transport.explain(err)
 		}
 		a.stop()
 	}
+}
+
+// neverRan tells whether a call was turned away before the server could act on it. The SDK turns calls
+// away from the moment that a connection fails, which is before its session is seen to end. It reports
+// a server's own error -32003 as ErrConnectionClosed too, and only the words tell the two apart.
+func neverRan(err error) bool {
+	return errors.Is(err, errSessionRefused) ||
+		errors.Is(err, mcp.ErrConnectionClosed) && strings.Contains(err.Error(), `"tools/call": client is closing`)
 }
 
 // stop returns when the server has gone, so that its successor finds its locks and ports free.

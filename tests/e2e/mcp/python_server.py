@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import anyio
+from mcp import MCPError
 from mcp.server.mcpserver import Context, MCPServer
 
 server = MCPServer("python")
@@ -29,6 +30,14 @@ async def hang(marker: str) -> str:
 @server.tool(structured_output=False)
 def flood() -> str:
     return "x" * (17 << 20)
+
+
+@server.tool()
+def refuse(marker: str, code: int) -> str:
+    """Adds a line to the marker, then answers with a protocol error."""
+    with Path(marker).open("a") as file:
+        file.write("ran\n")
+    raise MCPError(code, "payment declined")
 
 
 @server.tool()

@@ -239,6 +239,16 @@ def test_an_oversize_message_fails_only_its_call(tau):
     assert alive(pid_of(session))
 
 
+@pytest.mark.parametrize("code", [-32003, -32004])
+def test_an_error_with_the_code_of_a_closed_connection_does_not_repeat_the_call(tau, code):
+    session = connect(tau, py=stdio(*PYTHON_SERVER))
+    first, marker = pid_of(session), tau.project / "marker"
+    result = session.call("py__refuse", json.dumps({"marker": str(marker), "code": code}))
+    assert result.is_error and "payment declined" in result.content
+    assert marker.read_text() == "ran\n"
+    assert pid_of(session) == first
+
+
 def test_an_http_server_of_the_current_revision_gets_the_headers(tau, port):
     tau.env["KEY"] = "k-1"
     with serving(port, *PYTHON_SERVER, str(port)):
