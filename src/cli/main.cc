@@ -1,3 +1,5 @@
+#include <google/protobuf/stubs/logging.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -31,6 +33,8 @@ void DeclareCommands(Command root) {
 int main(int argc, char** argv) {
   // Debian builds Abseil with this debugging aid on, and it slows every lock in gRPC.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // Protobuf would complain of an argument that is not UTF-8 ahead of taud's clearer answer.
+  google::protobuf::SetLogHandler(nullptr);
   const int status = tau::cli::RunCommandLine(argc, argv, tau::cli::DeclareCommands);
   std::fflush(nullptr);
   // gRPC's threads still run, so static objects must not be destroyed under them.

@@ -1,6 +1,7 @@
 #include "cli/author/placement.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -17,6 +18,8 @@ namespace tau::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr char kHiddenPrefix[] = ".tau-staged-";
 
 // Runs std::filesystem calls, whose exceptions name the path.
 template <typename Steps>
@@ -43,6 +46,12 @@ void CopySources(const fs::path& from, const fs::path& to) {
     } else if (entry.is_directory() && !IsByproduct(entry)) {
       CopySources(entry, copy);
     }
+  }
+}
+
+void RemoveHiddenFolders(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(kHiddenPrefix)) fs::remove_all(entry);
   }
 }
 
@@ -85,6 +94,11 @@ absl::StatusOr<std::unique_ptr<Staged>> Staged::For(const std::string& folder,
     // taud refuses a folder that others can write, which a lax umask would make of it.
     if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
   }));
+  staged->in_use_.Reset(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (flock(staged->in_use_.get(), LOCK_EX | LOCK_NB) == 0) {
+    TryFileSteps([&] { RemoveHiddenFolders(folder); }).IgnoreError();
+  }
+  flock(staged->in_use_.get(), LOCK_SH);
   if (mkdir(staged->hidden_.c_str(), 0700) != 0) return ErrnoError("cannot write in " + folder);
   return staged;
 }
@@ -92,7 +106,7 @@ absl::StatusOr<std::unique_ptr<Staged>> Staged::For(const std::string& folder,
 Staged::Staged(std::string folder, std::string name)
     : folder_(std::move(folder)),
       name_(std::move(name)),
-      hidden_(absl::StrCat(folder_, "/.tau-staged-", RandomHex(4))) {}
+      hidden_(absl::StrCat(folder_, "/", kHiddenPrefix, RandomHex(4))) {}
 
 Staged::~Staged() {
   std::error_code ignored;

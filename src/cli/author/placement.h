@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/unique_fd.h"
 
 namespace tau::cli {
 
@@ -32,7 +33,7 @@ absl::StatusOr<std::string> SetExtensionAside(const std::string& path,
 // in one step. What is left in the hidden folder goes with this object.
 class Staged {
  public:
-  // Creates `folder` if need be.
+  // Creates `folder` if need be, and clears it of the hidden folders of interrupted runs.
   static absl::StatusOr<std::unique_ptr<Staged>> For(const std::string& folder,
                                                      const std::string& name);
   Staged(const Staged&) = delete;
@@ -60,6 +61,8 @@ class Staged {
   std::string folder_;
   std::string name_;
   std::string hidden_;
+  // A shared lock on the folder, which keeps other runs from clearing it.
+  UniqueFd in_use_;
 };
 
 }  // namespace tau::cli

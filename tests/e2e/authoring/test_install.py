@@ -2,13 +2,14 @@
 
 import hashlib
 import shutil
+import signal
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from harness import BIN
+from harness import BIN, wait_for
 
 HELLO = BIN / "tau-plugin-hello"
 
@@ -64,6 +65,21 @@ def test_a_build_that_fails_the_check_leaves_the_installed_one(tau):
     assert "was not installed" in done.stderr
     assert names(tau.plugins_dir) == [HELLO.name]
     assert sha256(tau.plugins_dir / HELLO.name) == sha256(HELLO)
+
+
+def test_an_install_clears_away_an_interrupted_one_but_not_one_under_way(tau):
+    (tau.project / "slow").write_text(f"#!/bin/sh\ntouch {tau.project}/checking\nexec sleep 600\n")
+    tau.configure(host={"start_timeout": "10m"})
+    slow = tau.spawn("plugin", "install", "slow")
+    wait_for((tau.project / "checking").exists, "the check to begin")
+    [hidden] = tau.plugins_dir.iterdir()
+    tau.ctl("plugin", "install", HELLO)
+    assert names(hidden) == ["slow"]
+
+    slow.send_signal(signal.SIGINT)
+    slow.wait()
+    tau.ctl("plugin", "install", HELLO)
+    assert names(tau.plugins_dir) == [HELLO.name]
 
 
 def test_a_url_needs_the_right_hash(tau, site):

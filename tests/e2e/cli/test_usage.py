@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -42,6 +43,11 @@ def test_bad_usage_exits_with_2_and_starts_nothing(tau, args, complaint):
     assert complaint in done.stderr
     assert done.stdout == ""
     assert not tau.running()
+
+
+def test_a_name_that_is_not_utf8_gets_one_clear_line(tau):
+    [line] = tau.ctl("call", os.fsdecode(b"caf\xe9"), status=2).stderr.splitlines()
+    assert "valid UTF-8" in line
 
 
 def test_a_result_that_cannot_be_written_is_a_failure(tau):
