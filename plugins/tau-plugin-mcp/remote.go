@@ -6,12 +6,15 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// errSessionRefused means that the server did not act on the request.
-var errSessionRefused = errors.New("the server refused the session")
+// refusalKey is the context key of an *atomic.Bool, which is set if the server refuses the session of
+// a request made with that context, and so does not act on it. An error could not carry this: when
+// the SDK's listening stream is refused first, the call gets that stream's error in place of its own.
+type refusalKey struct{}
 
 // remote is a server over HTTP.
 type remote struct {
@@ -61,7 +64,10 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err == nil && request.Method == http.MethodPost && request.Header.Get("Mcp-Session-Id") != "" &&
 		(response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusBadRequest) {
 		response.Body.Close()
-		return nil, errSessionRefused
+		if refused, ok := ctx.Value(refusalKey{}).(*atomic.Bool); ok {
+			refused.Store(true)
+		}
+		return nil, errors.New("the server refused the session")
 	}
 	return response, err
 }

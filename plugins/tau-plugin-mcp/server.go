@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -157,6 +158,8 @@ func (s *server) lose(life context.Context, a *attempt, err error, lasted time.D
 
 // call runs a tool. It turns to a new connection only if the server cannot have run it on the old.
 func (s *server) call(ctx context.Context, tool, arguments string) (*mcp.CallToolResult, error) {
+	var refused atomic.Bool
+	ctx = context.WithValue(ctx, refusalKey{}, &refused)
 	for retried := false; ; retried = true {
 		a, err := s.connection(ctx)
 		if err != nil {
@@ -166,19 +169,18 @@ func (s *server) call(ctx context.Context, tool, arguments string) (*mcp.CallToo
 		if err == nil {
 			return result, nil
 		}
-		if retried || !neverRan(err) {
+		if retried || !refused.Load() && !neverSent(err) {
 			return nil, a.link.transport.explain(err)
 		}
 		a.stop()
 	}
 }
 
-// neverRan tells whether a call was turned away before the server could act on it. The SDK turns calls
-// away from the moment that a connection fails, which is before its session is seen to end. It reports
-// a server's own error -32003 as ErrConnectionClosed too, and only the words tell the two apart.
-func neverRan(err error) bool {
-	return errors.Is(err, errSessionRefused) ||
-		errors.Is(err, mcp.ErrConnectionClosed) && strings.Contains(err.Error(), `"tools/call": client is closing`)
+// neverSent tells whether the SDK turned a call away, as it does from the moment that a connection
+// fails, which is before its session is seen to end. It reports a server's own error -32003 as
+// ErrConnectionClosed too, and only the words tell the two apart.
+func neverSent(err error) bool {
+	return errors.Is(err, mcp.ErrConnectionClosed) && strings.Contains(err.Error(), `"tools/call": client is closing`)
 }
 
 // stop returns when the server has gone, so that its successor finds its locks and ports free.
