@@ -191,16 +191,21 @@ void Session::SetRunning(bool running) {
 void Session::RunOnWorker(std::function<void()> first) {
   agent_->dependencies().workers.Run([this, self = shared_from_this(), first = std::move(first)] {
     first();
-    const auto on_release = [&] {
-      SetRunning(false);
-      feed().Emit([](api::Event& event) { event.mutable_idle(); });
-    };
-    while (!inbox_.TryRelease(HasClient(), on_release)) {
+    while (!TryGoIdle()) {
       if (auto prompt = inbox_.TakeNextTurn(HasClient())) RunQueued(*std::move(prompt));
     }
-    agent_->mirror().Sync(agent_->NewDispatcher());
-    on_idle_(self);
   });
+}
+
+bool Session::TryGoIdle() {
+  const auto on_release = [&] {
+    SetRunning(false);
+    feed().Emit([](api::Event& event) { event.mutable_idle(); });
+  };
+  if (!inbox_.TryRelease(HasClient(), on_release)) return false;
+  agent_->mirror().Sync(agent_->NewDispatcher());
+  on_idle_(shared_from_this());
+  return true;
 }
 
 void Session::RunQueued(Prompt prompt) {
@@ -261,7 +266,8 @@ absl::StatusOr<std::string> Session::CompactNow(const std::string& focus, std::s
   const EitherStop either(stop, inbox_.stop());
   TraceRecorder unused;
   auto outcome = Compact(agent_->BeginStep(unused, either.token()), *model, "manual", focus);
-  RunOnWorker([] {});
+  // Before the reply, so that the caller's next request does not find the session busy.
+  if (!TryGoIdle()) RunOnWorker([] {});
   if (absl::IsNotFound(outcome.status())) return std::string(outcome.status().message());
   // A request that the provider refuses is not the client's mistake.
   if (absl::IsInvalidArgument(outcome.status()))

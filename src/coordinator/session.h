@@ -71,6 +71,8 @@ class Session : public std::enable_shared_from_this<Session> {
   void StartIfWaiting();
   // For the runner: runs `first`, if any, and whatever waits, then gives up the claim.
   void RunOnWorker(std::function<void()> first);
+  // For the runner: gives up the claim, unless a turn waits.
+  bool TryGoIdle();
   void RunQueued(Prompt prompt);
   bool HasClient() const { return feed().audience().clients > 0; }
 
