@@ -37,14 +37,15 @@ absl::Status BatchSession::AwaitTurns(bool promised) {
     return turns_ == Turns::kDone || (turns_ == Turns::kNone && !promised);
   };
   WaitUntil([&] { return finished() || !stream_end_.ok() || interrupt_.stop_requested(); });
-  if (interrupt_.stop_requested()) {
-    // Leaving would not stop a turn that another client is watching.
-    api::CancelRequest cancel;
-    cancel.set_session_id(attachment_->session_id());
-    client_.Call(rpc::kCancel, cancel).IgnoreError();
-    return Interrupted();
-  }
+  if (interrupt_.stop_requested()) return CancelTurns();
   return finished() ? turn_outcome_ : stream_end_;
+}
+
+absl::Status BatchSession::CancelTurns() {
+  api::CancelRequest cancel;
+  cancel.set_session_id(attachment_->session_id());
+  client_.Call(rpc::kCancel, cancel).IgnoreError();
+  return Interrupted();
 }
 
 void BatchSession::Handle(const absl::StatusOr<api::Event>& event) {

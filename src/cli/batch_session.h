@@ -39,6 +39,9 @@ class BatchSession {
   // Waits for the turns that began since attaching, or with `promised`, for one that is to begin.
   // The error is that of a turn that failed.
   absl::Status AwaitTurns(bool promised);
+  // For Ctrl-C, since leaving would not stop a turn that another client is watching. Returns
+  // Interrupted().
+  absl::Status CancelTurns();
 
  private:
   enum class Turns { kNone, kRunning, kDone };

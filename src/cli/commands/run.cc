@@ -40,11 +40,13 @@ absl::Status RunPrompt(const Context& context, const RunOptions& options) {
     return absl::InvalidArgumentError(
         "the prompt is empty. Give it as TEXT, or give - and pipe it in.");
   }
-  TAU_ASSIGN_OR_RETURN(api::AttachRequest attach,
-                       options.session.ToRequest(context, LooksLikeCommand(submit.text())));
+  const bool is_command = LooksLikeCommand(submit.text());
+  TAU_ASSIGN_OR_RETURN(api::AttachRequest attach, options.session.ToRequest(context, is_command));
   const auto mode = context.json ? EventPrinter::Mode::kJson : EventPrinter::Mode::kTurn;
   return BatchSession::Run(context, std::move(attach), mode, [&](BatchSession& session) {
     const absl::StatusOr<api::SubmitResponse> reply = session.Call(rpc::kSubmit, submit);
+    // A prompt's turn may have begun before the reply was sent.
+    if (reply.status() == Interrupted() && !is_command) return session.CancelTurns();
     if (!reply.ok()) return reply.status();
     PrintCommandResult(context, *reply);
     return session.AwaitTurns(reply->turn());

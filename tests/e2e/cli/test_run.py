@@ -133,6 +133,22 @@ def test_ctrl_c_cancels_the_turn_even_while_another_client_watches(tau, provider
     assert watcher.wait("turn_ended").cancelled
 
 
+def test_ctrl_c_cancels_a_turn_whose_start_tauctl_has_yet_to_hear_of(tau, provider):
+    plugin = tau.fixture("slow", capabilities=["agent", "events:input"])
+    plugin.on("HandleEvent", {"wait": "go"})
+    watcher = tau.attach()
+    provider.script(Reply("Half", Gate(), " of it"))
+    client = tau.spawn("run", "--session", watcher.id, "go")
+    plugin.wait_for_calls("HandleEvent")
+    client.send_signal(signal.SIGSTOP)
+    plugin.release("go")
+    watcher.wait("delta")
+    client.send_signal(signal.SIGINT)
+    client.send_signal(signal.SIGCONT)
+    assert client.wait(PATIENCE) == 130
+    assert watcher.wait("turn_ended").cancelled
+
+
 def test_ctrl_c_cancels_a_tool_call(tau):
     plugin = tau.fixture("slow", tools=[tool("nap")], on={"tool:nap": {"wait": "never"}})
     tau.start()
