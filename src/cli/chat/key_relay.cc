@@ -75,7 +75,8 @@ void KeyRelay::Report() {
     calling_ = false;
     const bool late = absl::IsDeadlineExceeded(reply.status());
     if (late) reported_.clear();
-    stalled_ = late && (stalled_ || !waiting_.empty());
+    // A key that waits may have been typed just now, and gets its own time.
+    stalled_ = late && stalled_;
     Advance();
   };
   link_.Call(rpc::kSendUiInput, std::move(request), answered, {kKeyDeadline});
