@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 
 import pytest
 
@@ -40,6 +41,15 @@ def terminal(tau):
     terminal = Terminal(tau)
     yield terminal
     terminal.close()
+
+
+@pytest.fixture
+def port():
+    """It refuses connections until a server with SO_REUSEADDR listens on it."""
+    with socket.socket() as placeholder:
+        placeholder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        placeholder.bind(("127.0.0.1", 0))
+        yield placeholder.getsockname()[1]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,8 +3,12 @@
 import ctypes
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _LIBC = ctypes.CDLL(None)
 
@@ -25,26 +29,28 @@ def mebibytes(pid: int, field: str) -> float:
     return _sum(Path(f"/proc/{pid}/status"), field) / 1024
 
 
-def context_switches(pid: int) -> dict[str, int]:
-    """By thread."""
-    switches = {}
+def _of_threads(pid: int, read: Callable[[Path], T]) -> dict[str, T]:
+    """By thread, without those that end meanwhile."""
+    found = {}
     for task in Path(f"/proc/{pid}/task").iterdir():
         with suppress(OSError):
-            switches[task.name] = _sum(task / "status", "voluntary_ctxt_switches")
-    return switches
+            found[task.name] = read(task)
+    return found
+
+
+def context_switches(pid: int) -> dict[str, int]:
+    """By thread."""
+    return _of_threads(pid, lambda task: _sum(task / "status", "voluntary_ctxt_switches"))
 
 
 def threads(pid: int) -> list[str]:
     """Their names."""
-    return [name.read_text().strip() for name in Path(f"/proc/{pid}/task").glob("*/comm")]
+    return list(_of_threads(pid, lambda task: (task / "comm").read_text().strip()).values())
 
 
 def children(pid: int) -> list[int]:
-    found: list[int] = []
-    for task in Path(f"/proc/{pid}/task").iterdir():
-        with suppress(OSError):
-            found += map(int, (task / "children").read_text().split())
-    return found
+    lists = _of_threads(pid, lambda task: (task / "children").read_text())
+    return [int(child) for text in lists.values() for child in text.split()]
 
 
 def descendants(pid: int) -> list[int]:

@@ -181,12 +181,12 @@ def test_a_refused_key_says_what_to_set_and_the_session_goes_on(tau, provider):
     assert tau.ctl("run", "--continue", "again").stdout == "done\n"
 
 
-def test_an_unreachable_provider_is_named_with_its_address(tau, provider):
-    tau.configure(providers={"scripted": {"max_attempts": 1}})
-    provider.close()
+def test_an_unreachable_provider_is_named_with_its_address(tau, provider, port):
+    unreachable = {"max_attempts": 1, "base_url": f"http://127.0.0.1:{port}/v1"}
+    tau.configure(providers={"scripted": unreachable})
     failed = tau.ctl("run", "hi", status=1)
     assert "scripted" in failed.stderr
-    assert str(provider.port) in failed.stderr
+    assert str(port) in failed.stderr
     assert "base_url" in failed.stderr
 
 

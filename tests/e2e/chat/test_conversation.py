@@ -76,7 +76,7 @@ def test_a_tool_row_shows_time_and_progress_and_its_result_expands(tau, provider
     screen.send("go")
     screen.wait("shell sh count (", "s)\n  └ 137", "140")
     (tau.project / "go").touch()
-    screen.wait("✓ shell sh count", "  └ 101", "36 more lines", "done", gone=["140"])
+    screen.wait("✓ shell sh count", "  └ 101", "36 more lines", "done", gone=["    140"])
     screen.press("C-o")
     screen.wait("Transcript", "  139\n")
     screen.press("Home")

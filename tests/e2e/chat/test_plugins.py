@@ -17,7 +17,7 @@ def test_commands_views_and_live_panels(tau, provider, chat):
     screen.wait("Turns:     1")
     assert screen.everything().count("Hello watch") == 1
     screen.send("/hello close")
-    screen.wait("The live panel is closed.")
+    screen.wait("The live panel is closed.", gone=["Hello watch"])
     assert "Hello watch" not in screen.everything()
 
 

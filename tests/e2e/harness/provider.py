@@ -139,6 +139,10 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
 
+def _chunk(data):
+    return b"%x\r\n%s\r\n" % (len(data), data)
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -162,20 +166,19 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {**reply.headers, "Transfer-Encoding": "chunked"}.items():
             self.send_header(name, value)
         self.end_headers()
-        for part in reply.parts:
+        # The last chunk goes with the body's end, which taud waits only a moment for.
+        held = b""
+        for part in filter(None, reply.parts):
+            self.wfile.write(held)
+            held = b""
             if isinstance(part, Gate):
                 self._stop_at(part)
-            elif part:
-                self._send_chunk(part.encode() if isinstance(part, str) else part)
-        if reply.hang_up:
-            self.close_connection = True
-        else:
-            self._send_chunk(b"")
+            else:
+                held = _chunk(part.encode() if isinstance(part, str) else part)
+        self.wfile.write(held if reply.hang_up else held + _chunk(b""))
+        self.close_connection |= reply.hang_up
 
     do_GET = do_POST
-
-    def _send_chunk(self, data):
-        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
     def _stop_at(self, gate):
         gate.reached.set()

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import anyio
-from mcp import MCPError
 from mcp.server.mcpserver import Context, MCPServer
+
+from mcp import MCPError
 
 server = MCPServer("python")
 

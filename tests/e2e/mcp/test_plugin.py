@@ -70,12 +70,6 @@ def begin_hanging(tau, session):
     return pending, marker
 
 
-@pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as placeholder:
-        return placeholder.getsockname()[1]
-
-
 @contextmanager
 def serving(port, *command):
     def listening():

@@ -116,7 +116,7 @@ def test_get_available_models_lists_the_configured_ones(tau, provider, caller):
 
 
 def test_a_notification_goes_to_the_session_being_served(tau, provider, caller):
-    plugin = caller("bell")
+    plugin = caller("bell", capabilities=["commands"])
     served, other = tau.attach(), tau.attach()
     other.prompt("most recent")
     for level in ("info", "warn", "error"):

@@ -108,16 +108,13 @@ def test_the_clients_proxy_variables_count_and_the_daemons_do_not(tau, provider)
         assert proxy.lines == [f"POST {provider.url}/v1/chat/completions HTTP/1.1"]
 
 
-def test_a_server_or_proxy_that_is_down_is_named(tau, provider):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unused.getsockname()[1]}"
-        tune(tau, base_url=f"http://{address}")
-        assert "base_url" in tau.ctl("run", "go", status=1).stderr
-        env = {"http_proxy": f"http://me:hunter2@{address}"}
-        message = tau.ctl("run", "go", env=env, status=1).stderr
-        assert "NO_PROXY" in message
-        assert "hunter2" not in message
+def test_a_server_or_proxy_that_is_down_is_named(tau, provider, port):
+    tune(tau, base_url=f"http://127.0.0.1:{port}")
+    assert "base_url" in tau.ctl("run", "go", status=1).stderr
+    env = {"http_proxy": f"http://me:hunter2@127.0.0.1:{port}"}
+    message = tau.ctl("run", "go", env=env, status=1).stderr
+    assert "NO_PROXY" in message
+    assert "hunter2" not in message
 
 
 def test_a_redirect_is_not_followed(tau, provider):

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 
+import psutil
 import pytest
 
 from harness import KINDS, alive, wait_for
@@ -29,7 +30,7 @@ def test_a_crash_fails_the_calls_in_flight_and_the_next_call_works(tau, kind):
     assert pid_of(session) != first
     assert (tau.plugins()["worker"].restarts, tau.plugins()["worker"].error) == (1, "")
     assert "panic: out of cheese" in tau.ctl("logs", "worker").stdout
-    assert "Restarting plugin worker" in session.notices()
+    session.wait("notice", lambda notice: "Restarting plugin worker" in notice.text)
     assert 'tau_plugin_restarts_total{plugin="worker"' in tau.ctl("metrics").stdout
 
 
@@ -80,6 +81,7 @@ def test_a_plugin_that_freezes_during_a_call_is_killed_and_replaced(tau, size):
     session = tau.attach()
     pid = tau.plugins()["worker"].pid
     os.kill(pid, signal.SIGSTOP)
+    wait_for(lambda: psutil.Process(pid).status() == psutil.STATUS_STOPPED, "the plugin to stop")
     result = session.call("work", json.dumps({"text": "x" * size}))
     assert result.is_error
     assert "timeout of 1s" in result.content
@@ -121,7 +123,7 @@ def test_plugins_work_and_start_after_a_cleaner_has_removed_their_sockets(tau):
     worker(tau, on={"tool:work": host("GetConfig", key="key")})
     session = tau.attach()
     pid = pid_of(session)
-    shutil.rmtree(tau.runtime_dir / "plugins")
+    shutil.rmtree((tau.runtime_dir / "plugins").rename(tau.root / "cleaned"))
     assert pid_of(session) == pid
     wait_for(lambda: list(tau.runtime_dir.glob("plugins/*/host")), "the host's socket to be back")
     tau.ctl("reload")

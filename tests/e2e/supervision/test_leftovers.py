@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from harness import alive, wait_for
+from harness.steps import host
 from supervision.watching import begin_call, pid_of, shell, wait_for_plugin, worker
 
 STUBBORN = {
@@ -105,7 +106,8 @@ def test_stale_state_that_names_a_live_process_harms_nobody(tau):
 
 
 def test_sockets_descriptors_and_processes_return_to_their_baseline(tau):
-    worker(tau, quiet=True)
+    # The call makes sure that its connection to the host is in the baseline.
+    worker(tau, quiet=True, on={"Init": host("GetConfig")})
     session = tau.attach()
     pid_of(session)
     daemon = psutil.Process(tau.daemon.pid)

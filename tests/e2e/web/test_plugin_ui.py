@@ -188,9 +188,10 @@ def test_the_plugins_page_shows_and_manages_plugins(tau, open_tab):
     tab.button("Reload").click()
     wait_for(lambda: tau.plugins()["alpha"].pid != before, "a new process")
     expect(page.locator(".notices")).to_contain_text("broken")
-    tab.button("Disable").click()
+    # A redraw may replace the button in the midst of a click, but it hands the focus on.
+    tab.button("Disable").press("Enter")
     expect(row).to_contain_text("disabled")
-    tab.button("Enable").click()
+    tab.button("Enable").press("Enter")
     expect(row).to_contain_text("ready")
 
 

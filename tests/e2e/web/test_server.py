@@ -82,9 +82,8 @@ def test_it_is_off_until_asked_for_and_then_on_loopback_only(tau):
     assert token not in tau.json("web")["url"]
 
 
-def test_a_port_that_is_taken_is_named(tau):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
+def test_a_port_that_is_taken_is_named(tau, port):
+    with socket.create_server(("127.0.0.1", port)):
         assert f"127.0.0.1:{port}" in tau.ctl("web", "--port", str(port), status=1).stderr
     assert urlsplit(tau.json("web", "--port", str(port))["url"]).port == port
 
