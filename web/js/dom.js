@@ -33,12 +33,36 @@ export function fill(element, ...children) {
   for (const child of children.flat()) if (child) element.append(child);
 }
 
+/** @type {Node | null} What the pointer is held down on. */
+let pressed = null;
+/** @type {Map<Element, (Child | Child[])[]>} */
+const postponed = new Map();
+
+function release() {
+  pressed = null;
+  for (const [element, children] of postponed) refill(element, ...children);
+}
+
+addEventListener("pointerdown", ({ target, button }) => {
+  if (button === 0) pressed = /** @type {Node} */ (target);
+});
+// The click follows in the same task. A context menu swallows the pointerup.
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => setTimeout(release));
+}
+
 /**
- * Like fill, but hands the focus on to the new element with the same `data-key`.
+ * Like fill, for controls that may be in use. It waits for a click on one of them to end, and hands
+ * the focus on to the new element with the same `data-key`.
  * @param {Element} element
  * @param {(Child | Child[])[]} children
  */
 export function refill(element, ...children) {
+  if (element.contains(pressed)) {
+    postponed.set(element, children);
+    return;
+  }
+  postponed.delete(element);
   const focused = element.querySelector("[data-key]:focus")?.getAttribute("data-key");
   fill(element, ...children);
   const successor = focused && element.querySelector(`[data-key="${CSS.escape(focused)}"]`);

@@ -1,4 +1,4 @@
-import { fill, h } from "./dom.js";
+import { fill, h, refill } from "./dom.js";
 import { compact } from "./format.js";
 import { icon } from "./icons.js";
 import { address } from "./route.js";
@@ -28,7 +28,7 @@ export class StatusLine {
       const links = troubled.map(({ name, file, state }) =>
         h("a", { href: address("plugins", file) }, icon("warn"), `${name || file} ${state}`),
       );
-      fill(this.#trouble, links);
+      refill(this.#trouble, links);
     });
   }
 

@@ -188,11 +188,25 @@ def test_the_plugins_page_shows_and_manages_plugins(tau, open_tab):
     tab.button("Reload").click()
     wait_for(lambda: tau.plugins()["alpha"].pid != before, "a new process")
     expect(page.locator(".notices")).to_contain_text("broken")
-    # A redraw may replace the button in the midst of a click, but it hands the focus on.
-    tab.button("Disable").press("Enter")
+    tab.button("Disable").click()
     expect(row).to_contain_text("disabled")
-    tab.button("Enable").press("Enter")
+    tab.button("Enable").click()
     expect(row).to_contain_text("ready")
+
+
+def test_a_redraw_waits_for_the_click_that_is_under_way(tau, open_tab):
+    tau.fixture("alpha")
+    tab = open_tab()
+    tab.go("Plugins")
+    plugins = tab.page.get_by_role("navigation", name="Plugins")
+    plugins.get_by_role("link", name="alpha").hover()
+    tab.page.mouse.down()
+    tau.fixture("beta")
+    tau.ctl("reload")
+    expect(tab.page.get_by_text("2 of 2 ready")).to_be_visible()
+    tab.page.mouse.up()
+    expect(tab.page.get_by_role("heading", name="alpha")).to_be_visible()
+    expect(plugins.get_by_role("link", name="beta")).to_be_visible()
 
 
 def test_the_trace_shows_who_changed_what_as_a_diff(tau, open_tab, provider):
