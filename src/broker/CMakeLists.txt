@@ -6,7 +6,7 @@ tau_library(
 
 tau_library(
   tau_broker
-  SOURCES broker.cc dialect.cc host_routes.cc host_service.cc parse.cc plugin_log.cc task_group.cc
-          ui_gate.cc
+  SOURCES broker.cc dialect.cc host_routes.cc host_service.cc intake.cc parse.cc plugin_log.cc
+          task_group.cc ui_gate.cc
   PUBLIC tau_config tau_coordinator tau_process tau_rpc
   PRIVATE tau_goplugin_protos)

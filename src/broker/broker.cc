@@ -9,11 +9,6 @@
 #include "goplugin/plugin.pb.h"
 
 namespace tau {
-namespace {
-
-constexpr size_t kMaxConnections = 16;
-
-}  // namespace
 
 absl::Status Broker::Listen() {
   const std::scoped_lock lock(mu_);
@@ -39,15 +34,13 @@ void Broker::Offer(RpcChannel& channel, std::function<void(const absl::Status&)>
 }
 
 void Broker::Accept(UniqueFd socket, PeerCredentials peer) {
-  std::erase_if(connections_, [](const auto& is_open) { return !is_open(); });
-  const bool own = options_.admits(peer.pid);
-  if (own && connections_.size() < kMaxConnections) {
-    connections_.push_back(context_.rpc.Serve(std::move(socket), options_.service));
-  } else if (complaints_.Admit()) {
-    Log(LogLevel::kWarn, options_.file,
-        absl::StrCat("refused a HostService connection from process ", peer.pid, ": ",
-                     own ? "the plugin has too many open" : "it is no part of this plugin"));
-  }
+  const absl::Status added = options_.admits(peer.pid)
+                                 ? intake_->Add(context_, std::move(socket))
+                                 : absl::PermissionDeniedError("it is no part of this plugin");
+  if (added.ok() || !complaints_.Admit()) return;
+  Log(LogLevel::kWarn, options_.file,
+      absl::StrCat("refused a HostService connection from process ", peer.pid, ": ",
+                   added.message()));
 }
 
 }  // namespace tau

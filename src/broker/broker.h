@@ -7,8 +7,8 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <vector>
 
+#include "broker/intake.h"
 #include "broker/plugin_context.h"
 #include "broker/rate_limit.h"
 #include "process/unix_listener.h"
@@ -32,7 +32,9 @@ class Broker {
   };
 
   Broker(PluginContext context, Options options)
-      : context_(std::move(context)), options_(std::move(options)) {}
+      : context_(std::move(context)),
+        options_(std::move(options)),
+        intake_(std::make_shared<Intake>(options_.file, options_.service)) {}
 
   // Listens, unless the socket is still in place. A cleaner of /tmp may have removed it.
   absl::Status Listen();
@@ -45,8 +47,7 @@ class Broker {
 
   const PluginContext context_;
   const Options options_;
-  // Whether each connection is open. Used on the event loop only.
-  std::vector<std::function<bool()>> connections_;
+  const std::shared_ptr<Intake> intake_;
   RateLimit complaints_{3, 0.1};
   std::mutex mu_;
   std::unique_ptr<UnixListener> listener_;

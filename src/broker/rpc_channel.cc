@@ -17,12 +17,9 @@ constexpr size_t kMaxPeerMessageBytes = 8192;
 constexpr int kStreamWindowBytes = 1 << 20;
 // A large request then goes out in one write. The kernel caps it at net.core.wmem_max.
 constexpr int kSendBufferBytes = 2 << 20;
-// gRPC tells the size of a reply only once it has all of it. It cancels the peer's calls when
-// replies that are still arriving take more than this.
-constexpr size_t kMaxArrivingBytes = 4 * kMaxMessageBytes;
 
 absl::Status FromGrpc(const grpc::Status& status) {
-  // What gRPC says when kMaxArrivingBytes is reached.
+  // What gRPC says when the channel's quota is spent, and it cancels the peer's calls.
   if (status.error_code() == grpc::RESOURCE_EXHAUSTED && status.error_message() == "Buffers full") {
     return absl::ResourceExhaustedError(absl::StrCat(
         "its replies took over ", kMaxArrivingBytes >> 20, " MiB while they arrived. Each has a ",

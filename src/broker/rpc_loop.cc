@@ -5,7 +5,6 @@
 #include <grpcpp/server_builder.h>
 #include <grpcpp/server_posix.h>
 #include <pthread.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -34,17 +33,15 @@ constexpr std::chrono::milliseconds kShutdownGrace{200};
 // Below this, copying is cheaper than sharing.
 constexpr size_t kShareFromBytes = 2048;
 
-ino_t InodeOf(int fd) {
-  struct stat info{};
-  return fstat(fd, &info) == 0 && S_ISSOCK(info.st_mode) ? info.st_ino : 0;
-}
-
 class GrpcLoop final : public RpcLoop {
  public:
   bool Start() {
     grpc::ServerBuilder builder;
     builder.RegisterAsyncGenericService(&service_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    // gRPC would unpack a request whatever its size.
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
     builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
@@ -68,11 +65,8 @@ class GrpcLoop final : public RpcLoop {
     return NewRpcChannel(*queue_, std::move(socket));
   }
 
-  std::function<bool()> Serve(UniqueFd socket, std::weak_ptr<RpcHandler> handler) override {
-    const int fd = Register(std::move(socket), std::move(handler));
-    const ino_t inode = InodeOf(fd);
-    grpc::AddInsecureChannelFromFd(server_.get(), fd);
-    return [fd, inode] { return InodeOf(fd) == inode; };
+  void Serve(UniqueFd socket, std::weak_ptr<RpcHandler> handler) override {
+    grpc::AddInsecureChannelFromFd(server_.get(), Register(std::move(socket), std::move(handler)));
   }
 
  private:

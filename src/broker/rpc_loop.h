@@ -16,6 +16,9 @@ namespace tau {
 
 // The largest message that taud accepts, as a client and as a server.
 inline constexpr size_t kMaxMessageBytes = size_t{64} << 20;
+// The most that one process's unfinished replies may hold, and likewise its unfinished requests.
+// gRPC checks a message's size only once all of it has arrived.
+inline constexpr size_t kMaxArrivingBytes = 4 * kMaxMessageBytes;
 
 // A call to taud, with its one request. Thread-safe, but write and finish from one thread at a
 // time. A call that is dropped unfinished ends as Cancelled.
@@ -39,10 +42,13 @@ class IncomingCall {
   virtual void EndStream(const absl::Status& status) = 0;
 };
 
+// Its methods run on the loop's thread, and must not block.
 class RpcHandler {
  public:
   virtual ~RpcHandler() = default;
-  // Runs on the loop's thread, and must not block.
+  // Before and after each request is read. `bytes` is 0 for one that failed to arrive.
+  virtual void OnRequestBegun() {}
+  virtual void OnRequestEnded(size_t /*bytes*/) {}
   virtual void Handle(std::shared_ptr<IncomingCall> call) = 0;
 };
 
@@ -112,8 +118,8 @@ class RpcLoop {
   virtual std::unique_ptr<RpcChannel> Connect(UniqueFd socket) = 0;
 
   // Gives the calls that arrive on `socket`, which is non-blocking, to `handler` for as long as it
-  // lives. Returns a test of whether the connection is still open.
-  virtual std::function<bool()> Serve(UniqueFd socket, std::weak_ptr<RpcHandler> handler) = 0;
+  // lives.
+  virtual void Serve(UniqueFd socket, std::weak_ptr<RpcHandler> handler) = 0;
 };
 
 }  // namespace tau

@@ -74,12 +74,14 @@ class GrpcIncomingCall final : public IncomingCall {
 };
 
 void ReadRequest(const std::shared_ptr<ServerCall>& call, std::weak_ptr<RpcHandler> handler) {
+  if (const auto target = handler.lock()) target->OnRequestBegun();
   auto dispatch = [call, handler = std::move(handler)](bool ok) {
     auto request = FromBuffer(call->request);
     call->request.Clear();
     const bool whole = ok && request.ok();
     const auto incoming = std::make_shared<GrpcIncomingCall>(call, std::move(request).value_or(""));
     const auto target = handler.lock();
+    if (target) target->OnRequestEnded(incoming->request().size());
     if (!whole) {
       incoming->EndStream(absl::InvalidArgumentError("the request is missing or too large"));
     } else if (!target) {

@@ -4,12 +4,15 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
 #include <thread>
 #include <utility>
 
@@ -52,6 +55,51 @@ struct InputWait : PendingWait, std::enable_shared_from_this<InputWait> {
 
   asio::posix::stream_descriptor descriptor;
   std::function<bool(int)> on_readable;
+};
+
+// Asio's pending handlers own it.
+struct SocketRelay : Relay, std::enable_shared_from_this<SocketRelay> {
+  struct End {
+    End(asio::io_context& context, UniqueFd fd)
+        : socket(context, asio::local::stream_protocol(), fd.Release()) {}
+
+    asio::local::stream_protocol::socket socket;
+    std::array<char, 16 << 10> input{};
+  };
+
+  SocketRelay(asio::io_context& context, UniqueFd outer_fd, UniqueFd inner_fd,
+              std::function<void(size_t)> callback)
+      : outer(context, std::move(outer_fd)),
+        inner(context, std::move(inner_fd)),
+        on_input(std::move(callback)) {}
+
+  void Close() override {
+    outer.socket.close();
+    inner.socket.close();
+  }
+
+  void Read(End& from, End& to) {
+    from.socket.async_read_some(asio::buffer(from.input),
+                                [self = shared_from_this(), &from, &to](
+                                    const boost::system::error_code& error, size_t size) {
+                                  if (error) return self->Close();
+                                  if (&from == &self->outer) self->on_input(size);
+                                  self->Write(from, to, size);
+                                });
+  }
+
+  void Write(End& from, End& to, size_t size) {
+    asio::async_write(
+        to.socket, asio::buffer(from.input, size),
+        [self = shared_from_this(), &from, &to](const boost::system::error_code& error, size_t) {
+          if (error) return self->Close();
+          self->Read(from, to);
+        });
+  }
+
+  End outer;
+  End inner;
+  std::function<void(size_t)> on_input;
 };
 
 class WaitHandle : public EventLoop::Subscription {
@@ -106,6 +154,15 @@ EventLoop::Handle EventLoop::Watch(UniqueFd fd, std::function<bool(int)> on_read
       std::make_shared<InputWait>(impl_->context, fd.Release(), std::move(on_readable));
   Post([wait] { wait->Arm(); });
   return std::make_unique<WaitHandle>(impl_->context, wait);
+}
+
+std::weak_ptr<Relay> EventLoop::Join(UniqueFd outer, UniqueFd inner,
+                                     std::function<void(size_t)> on_input) {
+  const auto relay = std::make_shared<SocketRelay>(impl_->context, std::move(outer),
+                                                   std::move(inner), std::move(on_input));
+  relay->Read(relay->outer, relay->inner);
+  relay->Read(relay->inner, relay->outer);
+  return relay;
 }
 
 }  // namespace tau

@@ -9,6 +9,14 @@
 
 namespace tau {
 
+// Two sockets, each of which is sent what the other receives. It ends when either does.
+class Relay {
+ public:
+  virtual ~Relay() = default;
+  // On the loop's thread.
+  virtual void Close() = 0;
+};
+
 // One thread that waits for timers and descriptors, and sleeps otherwise. Its callbacks must not
 // block. Thread-safe. It outlives every Handle.
 class EventLoop {
@@ -32,6 +40,9 @@ class EventLoop {
   // Calls `on_readable` whenever `fd` has input or has reached its end. The descriptor is made
   // non-blocking, and is closed when the callback returns false or the handle is destroyed.
   [[nodiscard]] Handle Watch(UniqueFd fd, std::function<bool(int fd)> on_readable);
+
+  // On the loop's thread. `on_input` is given the size of each piece that `outer` receives.
+  std::weak_ptr<Relay> Join(UniqueFd outer, UniqueFd inner, std::function<void(size_t)> on_input);
 
  private:
   struct Impl;

@@ -116,6 +116,16 @@ def test_the_control_socket_needs_the_token(tau):
             assert refusal.value.code() == grpc.StatusCode.UNAUTHENTICATED
 
 
+@pytest.mark.parametrize("packing", [grpc.Compression.Gzip, grpc.Compression.Deflate])
+def test_a_compressed_request_is_not_unpacked(tau, packing):
+    tau.start()
+    with grpc.insecure_channel(f"unix:{tau.runtime_dir}/control", compression=packing) as channel:
+        with pytest.raises(grpc.RpcError) as refusal:
+            channel.unary_unary("/tau.control.v1.Control/Status")(bytes(1 << 20))
+        assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
+        assert "Compression" in refusal.value.details()
+
+
 @needs_root
 def test_the_control_socket_turns_another_user_away_even_if_its_mode_does_not(tau):
     tau.start()

@@ -31,6 +31,39 @@ def test_a_reply_far_over_the_limit_is_cut_off_while_it_arrives(tau):
         assert peak_memory(tau) < 350 * MIB
 
 
+def test_a_request_far_over_the_limit_is_cut_off_while_it_arrives(tau):
+    huge = host("SetConfig", key="k", value=f"${{repeat:{400 << 10}:{'x' * 1024}}}")
+    plugin = worker(tau, {"tool_timeout": "5m"}, on={"tool:work": huge})
+    session = tau.attach()
+    assert json.loads(session.call("work").content)["code"] == "Unavailable"
+    assert "over 256 MiB while they arrived" in tau.log()
+    plugin.on("tool:work", host("SetConfig", key="k", value="small"))
+    assert session.call("work").content == "{}"
+    assert tau.plugins()["worker"].restarts == 0
+    if not SANITIZERS:
+        assert peak_memory(tau) < 350 * MIB
+
+
+def test_requests_that_have_arrived_do_not_count_against_those_to_come(tau):
+    request = {"key": "${repeat:900000:x}"}
+    lane = {"background": True, "host": {"method": "GetConfig", "request": request, "repeat": 50}}
+    plugin = worker(tau, on={"tool:work": [lane] * 8})
+    tau.attach().call("work")
+    assert plugin.wait_for_results("tool:work", 8) == [{"value": "", "found": False}] * 8
+    assert "while they arrived" not in tau.log()
+
+
+def test_only_open_connections_to_the_host_count_against_their_limit(tau):
+    plugin = worker(tau)
+    assert tau.plugins()["worker"].state == "ready"
+    [path] = map(str, tau.runtime_dir.glob("plugins/*/host"))
+    ask = host("SetConfig", key="k", value="v")
+    plugin.on("tool:work", ask, *[{"connect": path}] * 20, ask, *[{"hold": path}] * 16, ask)
+    assert tau.attach().call("work").content == "{}"
+    assert plugin.results("tool:work")[-17:] == [{}] * 15 + [{"error": "closed"}, {}]
+    assert "the plugin has too many open" in tau.log()
+
+
 def test_sessions_share_one_copy_of_a_panel(tau):
     render = host("RenderView", view={"id": "v", "title": "${repeat:900000:x}"})
     worker(tau, capabilities=["tools", "views"], quiet=True, on={"tool:work": render})
