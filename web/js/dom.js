@@ -33,22 +33,25 @@ export function fill(element, ...children) {
   for (const child of children.flat()) if (child) element.append(child);
 }
 
-/** @type {Node | null} What the pointer is held down on. */
-let pressed = null;
+/** @type {{target: Node} | null} The press of the pointer that is under way. */
+let press = null;
 /** @type {Map<Element, (Child | Child[])[]>} */
 const postponed = new Map();
 
+/** The click follows in the same task, so the redraws wait for the next. */
 function release() {
-  pressed = null;
-  for (const [element, children] of postponed) refill(element, ...children);
+  const ended = press;
+  setTimeout(() => {
+    if (press === ended) press = null;
+    for (const [element, children] of [...postponed]) refill(element, ...children);
+  });
 }
 
 addEventListener("pointerdown", ({ target, button }) => {
-  if (button === 0) pressed = /** @type {Node} */ (target);
+  if (button === 0) press = { target: /** @type {Node} */ (target) };
 });
-// The click follows in the same task. A context menu swallows the pointerup.
-for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
-  addEventListener(type, () => setTimeout(release));
+for (const type of ["pointerup", "pointercancel", "contextmenu", "dragend", "blur"]) {
+  addEventListener(type, release);
 }
 
 /**
@@ -58,7 +61,7 @@ for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
  * @param {(Child | Child[])[]} children
  */
 export function refill(element, ...children) {
-  if (element.contains(pressed)) {
+  if (press && element.contains(press.target)) {
     postponed.set(element, children);
     return;
   }
