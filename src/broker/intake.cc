@@ -2,7 +2,6 @@
 
 #include <sys/socket.h>
 
-#include <algorithm>
 #include <array>
 
 #include "absl/strings/str_cat.h"
@@ -36,10 +35,11 @@ absl::Status Intake::Add(const PluginContext& context, UniqueFd socket) {
 void Intake::Count(size_t bytes) {
   {
     const std::scoped_lock lock(mu_);
-    // Until taud reads a request, HTTP/2's flow control lets little of it through.
-    if (unfinished_requests_ > 0) arriving_bytes_ += bytes;
-    if (arriving_bytes_ <= kMaxArrivingBytes) return;
-    arriving_bytes_ = 0;
+    received_ += bytes;
+    std::erase_if(arriving_, [](const auto& request) { return request.expired(); });
+    const auto oldest = arriving_.empty() ? nullptr : arriving_.front().lock();
+    if (!oldest || received_ - *oldest <= kMaxArrivingBytes) return;
+    arriving_.clear();
   }
   Log(LogLevel::kWarn, file_,
       absl::StrCat("its requests to the host came to over ", kMaxArrivingBytes >> 20,
@@ -49,15 +49,11 @@ void Intake::Count(size_t bytes) {
   }
 }
 
-void Intake::OnRequestBegun() {
+std::shared_ptr<void> Intake::TrackRequest() {
   const std::scoped_lock lock(mu_);
-  ++unfinished_requests_;
-}
-
-void Intake::OnRequestEnded(size_t bytes) {
-  const std::scoped_lock lock(mu_);
-  arriving_bytes_ -= std::min(bytes, arriving_bytes_);
-  if (--unfinished_requests_ == 0) arriving_bytes_ = 0;
+  auto begun = std::make_shared<uint64_t>(received_);
+  arriving_.push_back(begun);
+  return begun;
 }
 
 void Intake::Handle(std::shared_ptr<IncomingCall> call) { service_->Handle(std::move(call)); }

@@ -1,6 +1,7 @@
 #ifndef TAU_BROKER_INTAKE_H_
 #define TAU_BROKER_INTAKE_H_
 
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -23,8 +24,7 @@ class Intake final : public RpcHandler, public std::enable_shared_from_this<Inta
   // For the event loop's thread. The error says why the connection was refused.
   absl::Status Add(const PluginContext& context, UniqueFd socket);
 
-  void OnRequestBegun() override;
-  void OnRequestEnded(size_t bytes) override;
+  std::shared_ptr<void> TrackRequest() override;
   void Handle(std::shared_ptr<IncomingCall> call) override;
 
  private:
@@ -36,9 +36,10 @@ class Intake final : public RpcHandler, public std::enable_shared_from_this<Inta
   std::vector<std::weak_ptr<Relay>> connections_;
 
   std::mutex mu_;
-  int unfinished_requests_ = 0;
-  // An upper bound on what those hold: it also counts framing, until a moment with none of them.
-  size_t arriving_bytes_ = 0;
+  uint64_t received_ = 0;
+  // For each request that is still arriving, oldest first, what had been received when it began.
+  // All that came since counts against it, since a piece of it keeps gRPC's whole buffer alive.
+  std::vector<std::weak_ptr<const uint64_t>> arriving_;
 };
 
 }  // namespace tau

@@ -1,6 +1,7 @@
 #include "broker/rpc_loop.h"
 
 #include <fcntl.h>
+#include <grpc/support/log.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/server_posix.h>
@@ -17,6 +18,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
+#include "base/log.h"
+#include "broker/rate_limit.h"
 #include "broker/rpc_queue.h"
 
 namespace tau {
@@ -33,9 +36,18 @@ constexpr std::chrono::milliseconds kShutdownGrace{200};
 // Below this, copying is cheaper than sharing.
 constexpr size_t kShareFromBytes = 2048;
 
+// gRPC logs an error for each faulty call of a peer.
+void LogForGrpc(gpr_log_func_args* entry) {
+  static RateLimit errors(20, 0.1);
+  const bool error = entry->severity == GPR_LOG_SEVERITY_ERROR;
+  if (!error || errors.Admit())
+    Log(error ? LogLevel::kWarn : LogLevel::kDebug, "grpc", entry->message);
+}
+
 class GrpcLoop final : public RpcLoop {
  public:
   bool Start() {
+    gpr_set_log_function(LogForGrpc);
     grpc::ServerBuilder builder;
     builder.RegisterAsyncGenericService(&service_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
@@ -59,6 +71,8 @@ class GrpcLoop final : public RpcLoop {
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
     queue_->Shutdown();
     thread_.join();
+    // gRPC's own threads may outlive the log.
+    gpr_set_log_function(nullptr);
   }
 
   std::unique_ptr<RpcChannel> Connect(UniqueFd socket) override {

@@ -46,9 +46,8 @@ class IncomingCall {
 class RpcHandler {
  public:
   virtual ~RpcHandler() = default;
-  // Before and after each request is read. `bytes` is 0 for one that failed to arrive.
-  virtual void OnRequestBegun() {}
-  virtual void OnRequestEnded(size_t /*bytes*/) {}
+  // Called when a request begins to arrive. The result is kept until it has, or has failed to.
+  virtual std::shared_ptr<void> TrackRequest() { return nullptr; }
   virtual void Handle(std::shared_ptr<IncomingCall> call) = 0;
 };
 

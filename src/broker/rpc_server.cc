@@ -73,15 +73,15 @@ class GrpcIncomingCall final : public IncomingCall {
   std::atomic<bool> ended_ = false;
 };
 
-void ReadRequest(const std::shared_ptr<ServerCall>& call, std::weak_ptr<RpcHandler> handler) {
-  if (const auto target = handler.lock()) target->OnRequestBegun();
-  auto dispatch = [call, handler = std::move(handler)](bool ok) {
+void ReadRequest(const std::shared_ptr<ServerCall>& call,
+                 const std::shared_ptr<RpcHandler>& owner) {
+  auto dispatch = [call, handler = std::weak_ptr(owner),
+                   arriving = owner ? owner->TrackRequest() : nullptr](bool ok) {
     auto request = FromBuffer(call->request);
     call->request.Clear();
     const bool whole = ok && request.ok();
     const auto incoming = std::make_shared<GrpcIncomingCall>(call, std::move(request).value_or(""));
     const auto target = handler.lock();
-    if (target) target->OnRequestEnded(incoming->request().size());
     if (!whole) {
       incoming->EndStream(absl::InvalidArgumentError("the request is missing or too large"));
     } else if (!target) {

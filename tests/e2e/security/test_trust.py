@@ -117,13 +117,14 @@ def test_the_control_socket_needs_the_token(tau):
 
 
 @pytest.mark.parametrize("packing", [grpc.Compression.Gzip, grpc.Compression.Deflate])
-def test_a_compressed_request_is_not_unpacked(tau, packing):
+def test_compressed_requests_are_refused_and_do_not_flood_the_log(tau, packing):
     tau.start()
     with grpc.insecure_channel(f"unix:{tau.runtime_dir}/control", compression=packing) as channel:
-        with pytest.raises(grpc.RpcError) as refusal:
-            channel.unary_unary("/tau.control.v1.Control/Status")(bytes(1 << 20))
-        assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
-        assert "Compression" in refusal.value.details()
+        for _ in range(200):
+            with pytest.raises(grpc.RpcError) as refusal:
+                channel.unary_unary("/tau.control.v1.Control/Status")(bytes(1 << 16))
+            assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
+    assert 0 < tau.log().count("[grpc] Compression") < 100
 
 
 @needs_root
